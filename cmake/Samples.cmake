@@ -1,0 +1,45 @@
+# What the root, a category and a sample each include first. Sets the build up, once.
+include_guard(GLOBAL)
+if(CMAKE_SCRIPT_MODE_FILE)
+  return()  # A script is reading a sample's declaration; see declaration.cmake.
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/declaration.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/compiler_options.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/find_libraries.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/device_files.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/install.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/left_out.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/add_sample.cmake)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+if(BUILD_TEGRA)
+  message(NOTICE "BUILD_TEGRA has no effect: there are no Tegra-only samples.")
+endif()
+
+enable_language(C)
+find_nvcc()
+choose_architectures(CMAKE_CUDA_ARCHITECTURES)
+enable_language(CUDA)
+find_toolkit()
+enable_testing()
+
+add_subdirectory(${SAMPLES_ROOT}/Common ${CMAKE_CURRENT_BINARY_DIR}/Common)
+cmake_language(DEFER CALL remove_stale_records)
+cmake_language(DEFER CALL print_left_out)
+
+# Adds every folder under `parent` that has a CMakeLists.txt.
+function(add_subdirectories parent)
+  cmake_path(ABSOLUTE_PATH parent NORMALIZE)
+  file(GLOB lists CONFIGURE_DEPENDS ${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    cmake_path(NORMAL_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,55 @@
+# The arguments of add_sample(), read in the same way by the build, the export and the index.
+# docs/writing-a-sample.md describes them.
+include_guard(GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/libraries.cmake)
+cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH root)
+set(SAMPLES_ROOT ${root} CACHE INTERNAL "")
+
+set(SAMPLE_FLAGS POSIX SEPARABLE CACHE INTERNAL "")
+set(SAMPLE_VALUES SUMMARY LEVEL MIN_ARCH ARCH_SPECIFIC MIN_TOOLKIT MODULE CACHE INTERNAL "")
+set(SAMPLE_LISTS SOURCES LIBRARIES OPTIONAL_LIBRARIES EMBED TAGS APIS REPLACES CACHE INTERNAL "")
+
+# Checks the sample_* variables that cmake_parse_arguments() has set.
+function(check_declaration name)
+  if(sample_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "add_sample(${name}): what is '${sample_UNPARSED_ARGUMENTS}'?")
+  elseif(NOT sample_SUMMARY OR NOT sample_SOURCES)
+    message(FATAL_ERROR "add_sample(${name}) needs a SUMMARY and SOURCES.")
+  elseif(NOT sample_LEVEL MATCHES "^(beginner|intermediate|advanced)$")
+    message(FATAL_ERROR "add_sample(${name}): LEVEL is beginner, intermediate or advanced.")
+  endif()
+  foreach(library IN LISTS sample_LIBRARIES sample_OPTIONAL_LIBRARIES)
+    read_library(${library})
+  endforeach()
+endfunction()
+
+# `text` in double quotes, as both C and JSON write it.
+function(quote result text)
+  string(REGEX REPLACE "([\"\\])" "\\\\\\1" text "${text}")
+  set(${result} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+# The C source that tells Common about the sample.
+function(sample_info_source result name architectures)
+  quote(summary "${sample_SUMMARY}")
+  math(EXPR min_arch "0${sample_MIN_ARCH}")
+  set(${result} "#include \"sample.h\"
+
+const SampleInfo sample_info = {
+    \"${name}\", ${summary},
+    ${min_arch}, ${architectures}};
+" PARENT_SCOPE)
+endfunction()
+
+if(CMAKE_SCRIPT_MODE_FILE)
+  # A script includes a sample's CMakeLists.txt, and finds its declaration in sample_* variables.
+  macro(project)
+  endmacro()
+  function(add_sample name)
+    cmake_parse_arguments(PARSE_ARGV 1 sample "${SAMPLE_FLAGS}" "${SAMPLE_VALUES}" "${SAMPLE_LISTS}")
+    check_declaration(${name})
+    foreach(key IN LISTS SAMPLE_FLAGS SAMPLE_VALUES SAMPLE_LISTS)
+      set(sample_${key} "${sample_${key}}" PARENT_SCOPE)
+    endforeach()
+  endfunction()
+endif()

@@ -1,0 +1,53 @@
+# Device code that a program loads or compiles as it runs. Exports include this too.
+include_guard(GLOBAL)
+
+# Gives the program `const char kernel_cu[]`: the text of kernel.cu, ending with a NUL.
+function(embed_text target file)
+  cmake_path(GET file FILENAME symbol)
+  string(MAKE_C_IDENTIFIER ${symbol} symbol)
+  file(READ ${file} hex HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+  file(GENERATE OUTPUT ${source} CONTENT "const char ${symbol}[] = {${bytes}0};\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
+# Compiles `file` to three files beside the program, whose paths go to `result`:
+# <target>.ptx for the lowest of its architectures, <target>.cubin for the highest, and
+# <target>.fatbin for all.
+function(add_module result target file)
+  get_target_property(architectures ${target} CUDA_ARCHITECTURES)
+  list(TRANSFORM architectures REPLACE "-.*" "")
+  list(SORT architectures COMPARE NATURAL)
+  list(REMOVE_DUPLICATES architectures)
+  if(architectures)
+    list(GET architectures 0 lowest)
+    list(GET architectures -1 highest)
+    set(ptx_flags -arch=compute_${lowest})
+    set(cubin_flags -gencode=arch=compute_${highest},code=sm_${highest})
+    list(TRANSFORM architectures REPLACE "(.+)" "-gencode=arch=compute_\\1,code=sm_\\1"
+      OUTPUT_VARIABLE fatbin_flags)
+    list(APPEND fatbin_flags -gencode=arch=compute_${highest},code=compute_${highest})
+  endif()
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_CUDA_FLAGS}")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND flags -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+  endif()
+  cmake_path(ABSOLUTE_PATH file)
+  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR})
+  if(multi_config)
+    string(APPEND folder /$<CONFIG>)
+  endif()
+  set(outputs "")
+  foreach(kind ptx cubin fatbin)
+    add_custom_command(OUTPUT ${folder}/${target}.${kind} DEPENDS ${file} VERBATIM
+      COMMAND ${CMAKE_CUDA_COMPILER} ${flags} -${kind} ${${kind}_flags} -lineinfo
+        -Wno-deprecated-gpu-targets ${file} -o ${folder}/${target}.${kind})
+    list(APPEND outputs ${folder}/${target}.${kind})
+  endforeach()
+  add_custom_target(${target}_module DEPENDS ${outputs})
+  add_dependencies(${target} ${target}_module)
+  set(${result} ${outputs} PARENT_SCOPE)
+endfunction()
