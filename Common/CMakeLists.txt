@@ -1,0 +1,6 @@
+# The samples' helper library. A program links only the files that it uses.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(sample_common STATIC ${sources})
+target_include_directories(sample_common PUBLIC .)
+target_link_libraries(sample_common PUBLIC CUDA::cudart_static m ${CMAKE_DL_LIBS})
+samples_compiler_options(sample_common)

@@ -1,0 +1,85 @@
+// Memory that lives until the sample ends.
+#include "buffers.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "check.h"
+#include "verdict.h"
+
+typedef struct Buffer {
+  struct Buffer *next;
+  void *data;
+  bool on_device;
+} Buffer;
+
+static Buffer *buffers;
+
+static void *keep(void *data, bool on_device) {
+  Buffer *buffer = malloc(sizeof *buffer);
+  if (!buffer) sample_fail("The host is out of memory.");
+  *buffer = (Buffer){buffers, data, on_device};
+  buffers = buffer;
+  return data;
+}
+
+static double mib(size_t count, size_t size) { return (double)count * (double)size / (1 << 20); }
+
+void *host_alloc(size_t count, size_t size) {
+  void *data = calloc(count ? count : 1, size);
+  if (!data) sample_fail("The host cannot allocate %.0f MiB.", mib(count, size));
+  return keep(data, false);
+}
+
+void *device_alloc(size_t count, size_t size) {
+  void *data = NULL;
+  cudaError_t error = count > SIZE_MAX / size ? cudaErrorMemoryAllocation
+                                              : cudaMalloc(&data, count ? count * size : 1);
+  if (error == cudaErrorMemoryAllocation) {
+    size_t free_bytes = 0, total_bytes = 0;
+    CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+    sample_fail("A buffer needs %.0f MiB of GPU memory, and %.0f MiB is free.", mib(count, size),
+                mib(free_bytes, 1));
+  }
+  check_cuda(error, "cudaMalloc", __FILE__, __LINE__);
+  poison(data, count * size);
+  return keep(data, true);
+}
+
+void *upload(const void *host, size_t count, size_t size) {
+  void *device = device_alloc(count, size);
+  CHECK(cudaMemcpy(device, host, count * size, cudaMemcpyHostToDevice));
+  CHECK(cudaDeviceSynchronize());  // A copy from pageable memory may return before it has landed.
+  return device;
+}
+
+void *download(const void *device, size_t count, size_t size) {
+  void *host = host_alloc(count, size);
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaMemcpy(host, device, count * size, cudaMemcpyDeviceToHost));
+  return host;
+}
+
+void poison(void *device, size_t bytes) {
+  CHECK(cudaDeviceSynchronize());
+  CHECK(cudaMemset(device, POISON, bytes));
+  CHECK(cudaDeviceSynchronize());
+}
+
+void release(void *buffer) {
+  Buffer **link = &buffers;
+  while (*link && (*link)->data != buffer) link = &(*link)->next;
+  Buffer *found = *link;
+  if (!found) sample_fail("release() was given memory that is not from buffers.h.");
+  *link = found->next;
+  if (found->on_device) {
+    CHECK(cudaFree(buffer));
+  } else {
+    free(buffer);
+  }
+  free(found);
+}
+
+void release_all(void) {
+  while (buffers) release(buffers->data);
+}

@@ -1,0 +1,12 @@
+// Names the phases of a program as NVTX ranges.
+#include "phase.h"
+
+#include <nvtx3/nvToolsExt.h>
+#include <stdbool.h>
+
+void phase(const char *name) {
+  static bool in_phase;
+  if (in_phase) nvtxRangePop();
+  in_phase = name != NULL;
+  if (in_phase) nvtxRangePushA(name);
+}

@@ -1,0 +1,27 @@
+// The little that Common needs from the operating system, for Linux.
+#include "platform.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+double wall_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool path_beside_program(char *path, size_t size, const char *name) {
+  ssize_t length = readlink("/proc/self/exe", path, size);
+  if (length <= 0 || (size_t)length >= size) return false;
+  path[length] = '\0';
+  char *file = strrchr(path, '/') + 1;
+  size_t room = size - (size_t)(file - path);
+  return (size_t)snprintf(file, room, "%s", name) < room;
+}
+
+FILE *take_stdout(void) {
+  fflush(stdout);
+  int original = dup(STDOUT_FILENO);
+  return original < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ? NULL : fdopen(original, "w");
+}

@@ -1,0 +1,24 @@
+// Figures, facts and warnings for programs to read. They leave as one JSON object when the sample
+// ends: to the file that SAMPLE_REPORT_FILE names (the runner sets it), and to stdout with --json.
+#ifndef COMMON_REPORT_H
+#define COMMON_REPORT_H
+
+#include <stdbool.h>
+
+#include "format.h"
+
+// A later figure or fact of the same name replaces the earlier one. Only warnings are printed.
+void report_metric(const char *name, double value, const char *unit);
+// `peak` is what the hardware could reach in the same unit, or 0 where that is unknown.
+void report_against_peak(const char *name, double value, const char *unit, double peak);
+void report_fact(const char *name, const char *format, ...) PRINTF_LIKE(2);
+void report_gpu_text(int gpu, const char *name, const char *format, ...) PRINTF_LIKE(3);
+void report_gpu_number(int gpu, const char *name, double value);
+// Something works but looks unhealthy. The runner repeats it in its summary.
+void report_warning(const char *format, ...) PRINTF_LIKE(1);
+
+// For the rest of Common. With `json`, all other output moves to stderr.
+void report_begin(const char *sample, bool json);
+bool report_end(const char *result, const char *reason);  // False if it could not be written.
+
+#endif

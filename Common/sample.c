@@ -1,0 +1,114 @@
+// A sample's start and end: the common options, and the GPU.
+#include "sample.h"
+
+#include <limits.h>
+#include <string.h>
+
+static int device = 0, seed = 1;
+static bool benchmark, size_was_given, gpu_in_use;
+
+static bool has_option(const Option *options, const char *name) {
+  while (options->name && strcmp(options->name, name) != 0) options++;
+  return options->name != NULL;
+}
+
+void sample_parse(int argc, char **argv, Option *options) {
+  verdict_name_program(sample_info.name);
+  bool help = false, json = false;
+  const Option common[] = {
+      int_option("device", &device, 0, INT_MAX, "the GPU to use"),
+      int_option("seed", &seed, 0, INT_MAX, "seed of the random inputs"),
+      flag_option("benchmark", &benchmark, "large sizes and longer timing"),
+      flag_option("json", &json, "print the results as JSON, and all else to stderr"),
+      flag_option("help", &help, "print this text"),
+  };
+  size_t own = 0;
+  while (options && options[own].name) own++;
+  Option *all = host_alloc(own + COUNT(common) + 1, sizeof *all);
+  for (size_t i = 0; i < own; i++) all[i] = options[i];
+  for (size_t i = 0, count = own; i < COUNT(common); i++) {
+    if (!has_option(all, common[i].name)) all[count++] = common[i];
+  }
+
+  char error[256];
+  if (!options_parse(argc, argv, all, error, sizeof error)) sample_refuse("%s", error);
+  if (help) {
+    printf("%s: %s\n\nUsage: %s [options]\n", sample_info.name, sample_info.summary,
+           sample_info.name);
+    options_print(stdout, all);
+    exit(EXIT_SUCCESS);
+  }
+  for (size_t i = 0; i < own; i++) {
+    options[i].given = all[i].given;
+    if (all[i].kind != OPTION_SIZE) continue;
+    size_was_given |= all[i].given;
+    if (benchmark && all[i].benchmark && !all[i].given) *(size_t *)all[i].value = all[i].benchmark;
+  }
+  release(all);
+
+  // Lines reach a log in order with stderr, and survive a crash.
+  setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+  report_begin(sample_info.name, json);
+  random_seed((uint64_t)seed);
+}
+
+void sample_use_gpu(int chosen) {
+  phase("start CUDA");
+  int count = 0;
+  CHECK(cudaGetDeviceCount(&count));
+  if (chosen >= count) sample_refuse("there is no GPU %d: CUDA sees %d, from 0", chosen, count);
+  device = chosen;
+  CHECK(cudaSetDevice(device));
+  gpu_in_use = true;
+
+  struct cudaDeviceProp gpu;
+  CHECK(cudaGetDeviceProperties(&gpu, device));
+  printf("%s on GPU %d: %s\n", sample_info.name, device, gpu.name);
+  report_fact("gpu", "%s", gpu.name);
+  if (gpu.major * 10 + gpu.minor < sample_info.min_arch) {
+    sample_waive("needs compute capability %d.%d; this GPU has %d.%d", sample_info.min_arch / 10,
+                 sample_info.min_arch % 10, gpu.major, gpu.minor);
+  }
+  phase("set up");
+}
+
+void sample_begin(int argc, char **argv, Option *options) {
+  sample_parse(argc, argv, options);
+  sample_use_gpu(device);
+}
+
+int sample_end(void) {
+  if (gpu_in_use) {  // An error that no call has reported yet must not end in a PASS.
+    CHECK(cudaDeviceSynchronize());
+    CHECK(cudaGetLastError());
+  }
+  release_all();
+  return verdict_conclude();
+}
+
+int sample_device(void) { return device; }
+int sample_seed(void) { return seed; }
+bool sample_is_benchmark(void) { return benchmark; }
+
+int gpu_attribute(enum cudaDeviceAttr attribute) {
+  int value = 0;
+  CHECK(cudaDeviceGetAttribute(&value, attribute, device));
+  return value;
+}
+
+bool too_big_for_gpu(double bytes) {
+  const double mib = 1 << 20, margin = 64 * mib;  // For kernels' code and libraries' workspace.
+  size_t free_bytes = 0, total_bytes = 0;
+  CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+  if (bytes + margin <= (double)free_bytes) return false;
+
+  double needed = (bytes + margin) / mib, available = (double)free_bytes / mib;
+  if (bytes < mib) sample_fail("Only %.0f MiB of the GPU's memory is free.", available);
+  if (size_was_given) {
+    sample_refuse("this size needs %.0f MiB of GPU memory, and %.0f MiB is free", needed,
+                  available);
+  }
+  printf("Trying a smaller size: this one needs %.0f MiB, and %.0f MiB is free.\n", needed,
+         available);
+  return true;
+}

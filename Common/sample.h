@@ -1,0 +1,52 @@
+// A sample's start, and the helpers that nearly every main.c needs. Call them from one thread.
+#ifndef COMMON_SAMPLE_H
+#define COMMON_SAMPLE_H
+
+#include <cuda_runtime.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "buffers.h"
+#include "check.h"
+#include "expect.h"
+#include "inputs.h"
+#include "options.h"
+#include "phase.h"
+#include "report.h"
+#include "verdict.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+// What add_sample() declared. The build writes the definition.
+typedef struct {
+  const char *name, *summary;
+  int min_arch;               // 80 for compute capability 8.0; 0 for any.
+  const char *architectures;  // As built, such as "80-real;90".
+} SampleInfo;
+extern const SampleInfo sample_info;
+
+// Reads the command line and starts CUDA on the chosen GPU. `options` ends with {0}, or is NULL.
+// --help, --device, --seed, --benchmark and --json are added, unless the sample has its own.
+void sample_begin(int argc, char **argv, Option *options);
+
+// The two halves of sample_begin(), for a sample that must act before CUDA starts.
+void sample_parse(int argc, char **argv, Option *options);
+void sample_use_gpu(int chosen);
+
+// Waits for the GPU, prints the Result line and returns the exit code. With no check made, fails.
+int sample_end(void);
+
+int sample_device(void);  // The GPU in use, or before that the value of --device.
+int sample_seed(void);
+bool sample_is_benchmark(void);
+
+// cudaDeviceGetAttribute() for the GPU in use.
+int gpu_attribute(enum cudaDeviceAttr attribute);
+
+// Fits a default size to the GPU's free memory:  while (too_big_for_gpu(8.0 * n)) n /= 2;
+// A size that the user gave is never changed: it is refused, with what it needs and what is free.
+bool too_big_for_gpu(double bytes);
+
+#endif

@@ -1,0 +1,74 @@
+// Times GPU work with events.
+#include "timing.h"
+
+#include <math.h>
+
+#include "sample.h"
+
+typedef struct {
+  double batch_seconds;  // Long enough to dwarf the events' own cost.
+  int batches;
+  double most_seconds;  // Slow work stops after this long, with three batches at least.
+} Effort;
+
+static Effort effort(void) {
+  return sample_is_benchmark() ? (Effort){4e-3, TIMER_MAX_BATCHES, 0.25} : (Effort){1e-3, 7, 0.02};
+}
+
+Timer timer_on(cudaStream_t stream) { return (Timer){.stream = stream}; }
+
+static int compare_doubles(const void *a, const void *b) {
+  double x = *(const double *)a, y = *(const double *)b;
+  return (x > y) - (x < y);
+}
+
+static void add_batch(Timer *timer, double seconds) {
+  timer->total_seconds += seconds;
+  double *batches = timer->batches;
+  batches[timer->batch_count++] = seconds / timer->passes;
+  int count = timer->batch_count;
+  qsort(batches, (size_t)count, sizeof *batches, compare_doubles);
+  timer->seconds = (batches[(count - 1) / 2] + batches[count / 2]) / 2;
+  timer->spread = (batches[count - 1 - count / 4] - batches[count / 4]) / timer->seconds;
+}
+
+bool timer_next_in_batch(Timer *timer) {
+  // An untimed pass leads in, so that the GPU is already busy when the clock starts. Long passes
+  // need none.
+  int lead_in = timer->seconds < 0.02, passes = timer->passes ? timer->passes : 1;
+  int step = timer->step++;
+  if (step == 0) {
+    CHECK(cudaEventCreate(&timer->start));
+    CHECK(cudaEventCreate(&timer->stop));
+  }
+  if (step == lead_in) CHECK(cudaEventRecord(timer->start, timer->stream));
+  if (step < lead_in + passes) return true;
+
+  float ms = 0;
+  CHECK(cudaEventRecord(timer->stop, timer->stream));
+  CHECK(cudaEventSynchronize(timer->stop));
+  CHECK(cudaEventElapsedTime(&ms, timer->start, timer->stop));
+  CHECK(cudaEventDestroy(timer->start));
+  CHECK(cudaEventDestroy(timer->stop));
+  double seconds = fmax(ms * 1e-3, 1e-9);
+  if (timer->passes) {
+    add_batch(timer, seconds);
+  } else {
+    timer->passes = (int)fmin(ceil(effort().batch_seconds / seconds), 100);
+    timer->seconds = seconds;
+  }
+  timer->step = 0;
+  return false;
+}
+
+bool timer_is_done(const Timer *timer) {
+  return timer->batch_count >= effort().batches ||
+         (timer->batch_count >= 3 && timer->total_seconds > effort().most_seconds);
+}
+
+bool timer_next(Timer *timer) {
+  while (!timer_is_done(timer)) {
+    if (timer_next_in_batch(timer)) return true;
+  }
+  return false;
+}

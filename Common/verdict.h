@@ -1,0 +1,26 @@
+// Counts checks and ends a sample: the only place that prints a Result line.
+#ifndef COMMON_VERDICT_H
+#define COMMON_VERDICT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "format.h"
+
+enum { EXIT_WAIVED = 2 };
+
+// Prints the message, then "Result = FAIL", and exits with 1.
+_Noreturn void sample_fail(const char *format, ...) PRINTF_LIKE(1);
+// CUDA works, but the feature is absent: exits with 2. After a failed check, it fails instead.
+_Noreturn void sample_waive(const char *format, ...) PRINTF_LIKE(1);
+// A bad value or input file: prints one line on stderr and exits with 64.
+_Noreturn void sample_refuse(const char *format, ...) PRINTF_LIKE(1);
+
+// For the rest of Common.
+void verdict_name_program(const char *name);
+bool verdict_count(bool check_passed);  // Returns its argument.
+size_t verdict_checks(void);
+size_t verdict_failures(void);
+int verdict_conclude(void);
+
+#endif
