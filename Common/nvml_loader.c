@@ -1,0 +1,40 @@
+// Loads NVML at run time.
+#include "nvml_loader.h"
+
+#include <cuda_runtime.h>
+#include <dlfcn.h>
+#include <stdbool.h>
+#include <string.h>
+
+static void find(void *library, const char *name, void *function) {
+  void *address = dlsym(library, name);
+  memcpy(function, &address, sizeof address);  // ISO C has no cast between the two.
+}
+
+static Nvml load(void) {
+  void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+  if (!library) return (Nvml){.status = NVML_NO_LIBRARY};
+  Nvml loaded = {.status = NVML_OK};
+#define FIND(name, ...) find(library, "nvml" #name, &loaded.name);
+  NVML_FUNCTIONS(FIND)
+  int status = loaded.Init_v2 ? loaded.Init_v2() : NVML_NO_FUNCTION;
+  return status == NVML_OK ? loaded : (Nvml){.status = status};
+}
+
+const Nvml *nvml(void) {
+  static Nvml functions;
+  static bool tried;
+  if (!tried) functions = load();
+  tried = true;
+  return &functions;
+}
+
+NvmlDevice nvml_device(int cuda_device) {
+  char address[32];
+  NvmlDevice device = NULL;
+  if (cudaDeviceGetPCIBusId(address, sizeof address, cuda_device) != cudaSuccess) {
+    cudaGetLastError();  // A GPU with no PCI address is no fault of the caller's.
+    return NULL;
+  }
+  return NVML(DeviceGetHandleByPciBusId_v2, address, &device) == NVML_OK ? device : NULL;
+}

@@ -1,0 +1,112 @@
+// NVML, the driver's management library, loaded at run time. It may be absent, and so may nvml.h,
+// so the little that we use is declared here.
+//
+//   unsigned width;
+//   if (NVML(DeviceGetCurrPcieLinkWidth, nvml_device(0), &width) == NVML_OK) ...
+//
+// Only calls that read are listed: nothing here can change a GPU's settings.
+#ifndef COMMON_NVML_LOADER_H
+#define COMMON_NVML_LOADER_H
+
+typedef struct NvmlDeviceState *NvmlDevice;
+
+enum {
+  NVML_OK = 0,
+  NVML_NO_POWER = 8,  // A power cable is not attached.
+  NVML_NO_DRIVER = 9,
+  NVML_NO_LIBRARY = 12,
+  NVML_NO_FUNCTION = 13,
+  NVML_GPU_LOST = 15,
+  NVML_NEEDS_RESET = 16,
+  NVML_VERSION_MISMATCH = 18,  // Between the library and the kernel module.
+};
+
+enum { NVML_TEXT_SIZE = 96, NVML_MOST_NVLINKS = 18 };
+enum { NVML_SENSOR_GPU = 0, NVML_SM_CLOCK = 1, NVML_PEER_IS_SWITCH = 2 };
+enum { NVML_ECC_CORRECTED = 0, NVML_ECC_UNCORRECTED = 1, NVML_SINCE_DRIVER_LOAD = 0 };
+enum { NVML_FABRIC_ABSENT = 0, NVML_FABRIC_READY = 3 };
+enum {  // Why the clocks are held down.
+  NVML_POWER_CAP = 0x4,
+  NVML_HARDWARE_SLOWDOWN = 0x8,
+  NVML_SOFTWARE_THERMAL = 0x20,
+  NVML_HARDWARE_THERMAL = 0x40,
+  NVML_POWER_BRAKE = 0x80,
+};
+
+typedef struct {
+  unsigned long long total, free, used;
+} NvmlMemory;
+
+typedef struct {
+  unsigned pid;
+  unsigned long long bytes;
+  unsigned gpu_instance, compute_instance;
+} NvmlProcess;
+
+typedef struct {
+  unsigned char cluster[16];
+  int status;
+  unsigned clique;
+  unsigned char state;
+} NvmlFabric;
+
+typedef struct {
+  unsigned version;  // The size of this struct, with 1 in the top byte.
+  int sensor, celsius;
+} NvmlTemperature;
+
+// Each is nvml<name> in nvml.h, and returns a code. Where NVML has an old and a new form of a call,
+// old drivers have only the one, and the other is deprecated.
+// clang-format off
+#define NVML_FUNCTIONS(X)                                                                   \
+  X(Init_v2, void)                                                                          \
+  X(SystemGetDriverVersion, char *, unsigned)                                               \
+  X(DeviceGetCount_v2, unsigned *)                                                          \
+  X(DeviceGetHandleByIndex_v2, unsigned, NvmlDevice *)                                      \
+  X(DeviceGetHandleByPciBusId_v2, const char *, NvmlDevice *)                               \
+  X(DeviceGetHandleByUUID, const char *, NvmlDevice *)                                      \
+  X(DeviceGetName, NvmlDevice, char *, unsigned)                                            \
+  X(DeviceGetUUID, NvmlDevice, char *, unsigned)                                            \
+  X(DeviceGetMemoryInfo, NvmlDevice, NvmlMemory *)                                          \
+  X(DeviceGetComputeRunningProcesses_v3, NvmlDevice, unsigned *, NvmlProcess *)             \
+  X(DeviceGetMigMode, NvmlDevice, unsigned *, unsigned *)                                   \
+  X(DeviceGetMaxMigDeviceCount, NvmlDevice, unsigned *)                                     \
+  X(DeviceGetMigDeviceHandleByIndex, NvmlDevice, unsigned, NvmlDevice *)                    \
+  X(DeviceGetGpuFabricInfo, NvmlDevice, NvmlFabric *)                                       \
+  X(DeviceGetCurrPcieLinkGeneration, NvmlDevice, unsigned *)                                \
+  X(DeviceGetCurrPcieLinkWidth, NvmlDevice, unsigned *)                                     \
+  X(DeviceGetMaxPcieLinkGeneration, NvmlDevice, unsigned *)                                 \
+  X(DeviceGetMaxPcieLinkWidth, NvmlDevice, unsigned *)                                      \
+  X(DeviceGetNvLinkState, NvmlDevice, unsigned, unsigned *)                                 \
+  X(DeviceGetNvLinkRemoteDeviceType, NvmlDevice, unsigned, unsigned *)                      \
+  X(DeviceGetTopologyCommonAncestor, NvmlDevice, NvmlDevice, unsigned *)                    \
+  X(DeviceGetTemperature, NvmlDevice, unsigned, unsigned *)                                 \
+  X(DeviceGetTemperatureV, NvmlDevice, NvmlTemperature *)                                   \
+  X(DeviceGetClockInfo, NvmlDevice, unsigned, unsigned *)                                   \
+  X(DeviceGetMaxClockInfo, NvmlDevice, unsigned, unsigned *)                                \
+  X(DeviceGetPowerUsage, NvmlDevice, unsigned *)                                            \
+  X(DeviceGetCurrentClocksThrottleReasons, NvmlDevice, unsigned long long *)                \
+  X(DeviceGetCurrentClocksEventReasons, NvmlDevice, unsigned long long *)                   \
+  X(DeviceGetTotalEccErrors, NvmlDevice, unsigned, unsigned, unsigned long long *)          \
+  X(DeviceGetRetiredPagesPendingStatus, NvmlDevice, unsigned *)                             \
+  X(DeviceGetRemappedRows, NvmlDevice, unsigned *, unsigned *, unsigned *, unsigned *)
+// clang-format on
+
+typedef struct {
+  int status;  // NVML_OK, or why NVML did not start; then every function is NULL.
+#define NVML_MEMBER(name, ...) int (*(name))(__VA_ARGS__);
+  NVML_FUNCTIONS(NVML_MEMBER)
+#undef NVML_MEMBER
+} Nvml;
+
+// Loads and starts NVML on the first call, which must not race with another.
+const Nvml *nvml(void);
+
+// Calls nvml<name>, or gives NVML_NO_FUNCTION.
+#define NVML(name, ...) (nvml()->name ? nvml()->name(__VA_ARGS__) : NVML_NO_FUNCTION)
+
+// The card behind a CUDA device (for a MIG slice, the whole card), or NULL, which NVML's calls
+// refuse. It goes by PCI address: NVML numbers GPUs differently, and ignores CUDA_VISIBLE_DEVICES.
+NvmlDevice nvml_device(int cuda_device);
+
+#endif
