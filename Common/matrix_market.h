@@ -1,0 +1,32 @@
+// Reads a sparse matrix from a Matrix Market file. docs/matrix-market.md gives forms and limits.
+#ifndef COMMON_MATRIX_MARKET_H
+#define COMMON_MATRIX_MARKET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include "options.h"
+
+// Compressed sparse rows, counted from 0. Row i has the entries from row_starts[i] up to
+// row_starts[i + 1], by rising column, none repeated. The arrays come from host_alloc().
+typedef struct {
+  int rows, cols, nonzeros;
+  int *row_starts;  // rows + 1
+  int *columns;     // nonzeros
+  double *values;   // nonzeros
+} Csr;
+
+// --matrix=FILE
+static inline Option matrix_option(const char **path) {
+  return text_option("matrix", path, "a Matrix Market file to use instead of the generated matrix");
+}
+
+// Both halves of a symmetric matrix are filled in, and a pattern's entries are 1. `nonzeros` may
+// be 0. A bad file is refused, with its name and line. Needs no GPU.
+Csr read_matrix_market(const char *path);
+
+// The same from a binary stream. On a mistake, returns false with one line in `error`.
+bool matrix_market_parse(FILE *file, Csr *matrix, char *error, size_t error_size);
+
+#endif

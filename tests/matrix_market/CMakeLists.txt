@@ -1,0 +1,1 @@
+add_unit_test(test_matrix_market SOURCES test_matrix_market.c LIBRARIES sample_common)
