@@ -1,0 +1,18 @@
+// The launcher of a kernel that shows that a GPU computes.
+#ifndef PROBE_H
+#define PROBE_H
+
+#include <cuda_runtime.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// out[i] = in[i] * in[i] + i, modulo 2^32, for i below n, which is at least 1.
+cudaError_t probe(uint32_t *out, const uint32_t *in, uint32_t n, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
