@@ -1,0 +1,17 @@
+// The launcher of the kernel that normalises an inverse transform.
+#ifndef SCALE_H
+#define SCALE_H
+
+#include <cuda_runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// values[i] *= factor for i below n, which is at least 1.
+cudaError_t scale(float *values, size_t n, float factor, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
