@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "check.h"
+#include "platform.h"
 #include "verdict.h"
 
 typedef struct Buffer {
@@ -28,6 +29,7 @@ static double mib(size_t count, size_t size) { return (double)count * (double)si
 void *host_alloc(size_t count, size_t size) {
   void *data = calloc(count ? count : 1, size);
   if (!data) sample_fail("The host cannot allocate %.0f MiB.", mib(count, size));
+  prefer_large_pages(data, count * size);
   return keep(data, false);
 }
 

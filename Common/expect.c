@@ -69,6 +69,18 @@ static bool conclude(const char *what, Values got, Values want, size_t n, size_t
                      what, wrong, n, first, got_text, want_text);
 }
 
+// Whether all are bit for bit the same, and finite. It runs at the speed of memory.
+static bool same_finite_floats(const float *got, const float *want, size_t n) {
+  uint32_t trouble = 0;
+  for (size_t i = 0; i < n; i++) {
+    uint32_t a, b;
+    memcpy(&a, got + i, sizeof a);
+    memcpy(&b, want + i, sizeof b);
+    trouble |= (a ^ b) | ((a & 0x7F800000) == 0x7F800000);
+  }
+  return trouble == 0;
+}
+
 bool expect_values_close(const char *what, Values got, Values want, size_t n, double absolute,
                          double relative, const double *bounds) {
   if (n && got.data == want.data) return expect_true(false, "%s is compared with itself", what);
@@ -84,6 +96,10 @@ bool expect_values_close(const char *what, Values got, Values want, size_t n, do
 bool expect_values_equal(const char *what, Values got, Values want, size_t n) {
   if (got.kind != want.kind || got.size != want.size) {
     return expect_true(false, "%s is compared with an array of another type", what);
+  }
+  if (n && got.kind == VALUE_FLOAT && got.size == sizeof(float) && got.data != want.data &&
+      same_finite_floats(got.data, want.data, n)) {
+    return verdict_count(true);
   }
   if (got.kind == VALUE_FLOAT || got.data == want.data) {
     return expect_values_close(what, got, want, n, 0, 0, NULL);

@@ -1,7 +1,9 @@
 // The little that Common needs from the operating system, for Linux.
 #include "platform.h"
 
+#include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,6 +20,11 @@ bool path_beside_program(char *path, size_t size, const char *name) {
   char *file = strrchr(path, '/') + 1;
   size_t room = size - (size_t)(file - path);
   return (size_t)snprintf(file, room, "%s", name) < room;
+}
+
+void prefer_large_pages(void *buffer, size_t bytes) {
+  const size_t large_page = 2 << 20, before = -(uintptr_t)buffer % large_page;
+  if (bytes > 2 * large_page) madvise((char *)buffer + before, bytes - before, MADV_HUGEPAGE);
 }
 
 FILE *take_stdout(void) {

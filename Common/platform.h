@@ -12,6 +12,9 @@ double wall_seconds(void);
 // Writes the path of `name` in the running program's folder. False if it does not fit.
 bool path_beside_program(char *path, size_t size, const char *name);
 
+// Asks for large pages behind a big buffer, which makes its first use several times cheaper.
+void prefer_large_pages(void *buffer, size_t bytes);
+
 // Returns a stream on the standard output, and sends `stdout` itself to stderr from now on.
 FILE *take_stdout(void);
 

@@ -68,4 +68,7 @@ macro(find_toolkit)
   find_package(CUDAToolkit REQUIRED)
   unset(CMAKE_FIND_USE_CMAKE_PATH)
   unset(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH)
+  # CMake may have come upon a link to the runtime, in a folder that holds little else.
+  file(REAL_PATH ${CUDA_CUDART} CUDAToolkit_LIBRARY_DIR)
+  cmake_path(GET CUDAToolkit_LIBRARY_DIR PARENT_PATH CUDAToolkit_LIBRARY_DIR)
 endmacro()
