@@ -1,16 +1,25 @@
 // Transposes a matrix in four ways, beside cuBLAS and a plain copy.
+#include <string.h>
+
 #include "check_cublas.h"
 #include "ladder.h"
 #include "sample.h"
 #include "transpose.h"
 
-// Goes band by band, since the CPU's cache dislikes long strides too.
+// Goes tile by tile, since the CPU's cache dislikes long strides too.
 static float *transpose_on_cpu(const float *in, size_t rows, size_t cols) {
   float *out = host_alloc(rows * cols, sizeof *out);
-  for (size_t top = 0; top < rows; top += 16) {
-    for (size_t col = 0; col < cols; col++) {
-      for (size_t row = top; row < top + 16 && row < rows; row++) {
-        out[col * rows + row] = in[row * cols + col];
+  enum { TILE = 64 };
+  float tile[TILE][TILE];
+  for (size_t top = 0; top < rows; top += TILE) {
+    for (size_t left = 0; left < cols; left += TILE) {
+      size_t height = rows - top < TILE ? rows - top : TILE;
+      size_t width = cols - left < TILE ? cols - left : TILE;
+      for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++) tile[x][y] = in[(top + y) * cols + left + x];
+      }
+      for (size_t x = 0; x < width; x++) {
+        memcpy(out + (left + x) * rows + top, tile[x], height * sizeof *out);
       }
     }
   }

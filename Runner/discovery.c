@@ -1,0 +1,94 @@
+// Finds the programs under a folder.
+#include "discovery.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "files.h"
+#include "json.h"
+#include "memory.h"
+#include "text.h"
+
+static const char RECORD_SUFFIX[] = ".sample.json";
+
+typedef struct {
+  Programs recorded, executables;
+  Map visited;
+  struct stat runner;
+} Walk;
+
+static const char *without_suffix(const char *name, const char *suffix) {
+  if (!ends_with(name, suffix)) return name;
+  return format("%.*s", (int)(strlen(name) - strlen(suffix)), name);
+}
+
+static Program read_record(const char *folder, const char *path) {
+  Program program = {.path = without_suffix(path, RECORD_SUFFIX), .folder = folder};
+  program.name = base_name(program.path);
+  program.recorded = true;
+
+  const char *error = NULL;
+  cJSON *record = json_load(path, 1, &error);
+  const char *left_out = json_text(record, "left_out");
+  if (json_number(record, "format") != 1) {
+    program.broken =
+        format("its record cannot be read: %s", record ? "its format is not 1" : error);
+  } else if (*left_out && cJSON_IsTrue(json_get(record, "essential"))) {
+    program.broken = format("not built, for want of a part of CUDA: %s", left_out);
+  } else if (*left_out) {
+    program.left_out = format("%s", left_out);
+  } else if (!is_file(program.path)) {
+    program.broken = "the program is missing: its build failed, or has not run";
+  }
+  for (const cJSON *tag = json_first(record, "tags"); tag; tag = tag->next) {
+    if (!cJSON_IsString(tag)) continue;
+    *APPEND(program.tags.items, program.tags.count) = format("%s", tag->valuestring);
+  }
+  cJSON_Delete(record);
+  return program;
+}
+
+static bool is_program(const Walk *walk, const char *name, const struct stat *status) {
+  static const char *const others[] = {"*.so",    "*.so.[0-9]*", "*.a",          "*.dll",
+                                       "*.dylib", "run_tests",   "run_tests.exe"};
+  for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
+    if (fnmatch(others[i], name, 0) == 0) return false;
+  }
+  bool is_runner = status->st_dev == walk->runner.st_dev && status->st_ino == walk->runner.st_ino;
+  return S_ISREG(status->st_mode) && (status->st_mode & 0111) && !is_runner;
+}
+
+// Each real folder is entered once, which also ends loops of links.
+static void walk_folder(Walk *walk, const char *path) {
+  const char *folder = real_path(path);
+  if (!folder) refuse("cannot read the folder %s: %s", path, strerror(errno));
+  if (map_get(&walk->visited, folder)) return;
+  map_put(&walk->visited, folder, walk);
+
+  Words names = list_folder(folder);
+  for (size_t i = 0; i < names.count; i++) {
+    const char *name = names.items[i], *entry = format("%s/%s", folder, name);
+    struct stat status;
+    if (stat(entry, &status) != 0) {
+      if (errno == ENOENT || errno == ELOOP) continue;  // A link that leads nowhere.
+      refuse("cannot read %s: %s", entry, strerror(errno));
+    }
+    if (S_ISDIR(status.st_mode)) {
+      if (name[0] != '.' && strcmp(name, "CMakeFiles") != 0) walk_folder(walk, entry);
+    } else if (S_ISREG(status.st_mode) && name[0] != '.' && ends_with(name, RECORD_SUFFIX)) {
+      *APPEND(walk->recorded.items, walk->recorded.count) = read_record(folder, entry);
+    } else if (is_program(walk, name, &status)) {
+      *APPEND(walk->executables.items, walk->executables.count) =
+          (Program){.name = without_suffix(name, ".exe"), .path = entry, .folder = folder};
+    }
+  }
+}
+
+Programs discover(const char *folder) {
+  Walk walk = {0};
+  stat("/proc/self/exe", &walk.runner);
+  walk_folder(&walk, folder);
+  return walk.recorded.count ? walk.recorded : walk.executables;
+}

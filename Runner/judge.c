@@ -1,0 +1,72 @@
+// Decides whether a run passed.
+#include "judge.h"
+
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+
+#include "text.h"
+
+static const char *missed_floor(const Run *run) {
+  for (size_t i = 0; i < run->rules.floor_count; i++) {
+    const Floor *floor = &run->rules.floors[i];
+    const cJSON *metric = run_metric(run, floor->metric);
+    double value = json_number(metric, "value");
+    if (isnan(value)) return format("%s has a floor, but was not reported", floor->metric);
+    if (value < floor->least) {
+      return format("%s is %g %s, below the floor of %g", floor->metric, value,
+                    json_text(metric, "unit"), floor->least);
+    }
+  }
+  return NULL;
+}
+
+void judge_exit(Run *run, int exit_code, const char *last_line) {
+  static const char waived[] = "Result = WAIVED (";
+  bool says_waived = starts_with(last_line, waived) && ends_with(last_line, ")") &&
+                     strlen(last_line) > strlen(waived) + 1;
+  bool says_fail = starts_with(last_line, "Result = FAIL");
+  bool recorded = run->program->recorded;
+  run->exit_code = exit_code;
+
+  if (exit_code == 0 && (recorded ? strcmp(last_line, "Result = PASS") == 0 : !says_fail)) {
+    const char *missed = missed_floor(run);
+    run_settle(run, missed ? FAILED : PASSED, missed ? missed : "");
+  } else if (exit_code == 2 && says_waived) {
+    const char *reason = last_line + strlen(waived);
+    run_settle(run, WAIVED, format("%.*s", (int)strlen(reason) - 1, reason));
+  } else if (exit_code == 2 && !recorded) {
+    run_settle(run, WAIVED, "code 2");
+  } else if (exit_code == 0 && says_fail) {
+    run_settle(run, FAILED, "code 0, but it ended with Result = FAIL");
+  } else if (exit_code == 0 || exit_code == 2) {
+    run_settle(run, FAILED,
+               format("code %d, but it did not end with Result = %s", exit_code,
+                      exit_code ? "WAIVED" : "PASS"));
+  } else {
+    run_settle(run, FAILED, format("code %d", exit_code));
+  }
+}
+
+void judge_signal(Run *run, int signal) {
+  static const char *const names[] = {
+      [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
+      [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
+      [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGTERM] = "SIGTERM"};
+  bool named = (size_t)signal < sizeof names / sizeof *names && names[signal];
+  run->exit_code = EXIT_SIGNAL + signal;
+  run_settle(
+      run, FAILED,
+      format("%s: %s", named ? names[signal] : format("signal %d", signal), strsignal(signal)));
+}
+
+void judge_strictly(Run *run) {
+  const char *warning = cJSON_GetStringValue(run_told(run, "warnings"));
+  if (run->status == WAIVED || run->status == NOT_BUILT) {
+    run_settle(
+        run, FAILED,
+        format("--strict: %s: %s", run->status == WAIVED ? "waived" : "not built", run->reason));
+  } else if (run->status == PASSED && warning) {
+    run_settle(run, FAILED, format("--strict: warning: %s", warning));
+  }
+}

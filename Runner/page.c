@@ -1,0 +1,47 @@
+// The parts that our HTML pages share.
+#include "page.h"
+
+#include <math.h>
+
+#include "text.h"
+
+static const char STYLE[] =
+    ":root{color-scheme:light dark;--good:#1a7f37;--bad:#cf222e;--faint:#8883}"
+    "body{font:15px/1.5 system-ui,sans-serif;max-width:62rem;margin:1.5rem auto;padding:0 1rem;"
+    "overflow-wrap:anywhere}"
+    "header{color:#fff;padding:1rem 1.4rem;border-radius:8px;background:var(--bad)}"
+    "header.passed{background:var(--good)}header h1,header p{margin:0}"
+    "h2{margin:1.8rem 0 .4rem}h3{margin:1rem 0 .2rem}"
+    "table{border-collapse:collapse;width:100%}"
+    "th,td{text-align:left;padding:.25rem .8rem .25rem 0;border-bottom:1px solid var(--faint)}"
+    "th,.number,.status{white-space:nowrap}.number{text-align:right}"
+    "td.passed{color:var(--good)}td.failed{color:var(--bad);font-weight:600}"
+    "pre{background:var(--faint);padding:.7rem;border-radius:6px;white-space:pre-wrap}"
+    ".bar{width:30%}.bar div{height:.8rem;border-radius:3px;background:var(--faint)}"
+    ".bar div div{background:#2f81f7}";
+
+void page_begin(FILE *out, bool passed, const char *subject, const char *summary) {
+  const char *verdict = passed ? "Passed" : "Failed";
+  put_markup(out,
+             "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+             "<title>%: %</title>\n",
+             verdict, subject);
+  fprintf(out, "<style>%s</style></head><body>\n", STYLE);
+  put_markup(out, "<header class=\"%\"><h1>%: %</h1><p>%</p></header>\n",
+             passed ? "passed" : "failed", verdict, subject, summary);
+}
+
+void page_list(FILE *out, const char *heading, Words items) {
+  if (!items.count) return;
+  put_markup(out, "<h2>%</h2>\n<ul>\n", heading);
+  for (size_t i = 0; i < items.count; i++) put_markup(out, "<li>%</li>\n", items.items[i]);
+  fputs("</ul>\n", out);
+}
+
+void page_bar(FILE *out, double share) {
+  fprintf(out, "<td class=\"bar\"><div><div style=\"width:%.1f%%\"></div></div></td>",
+          100 * fmin(fmax(share, 0), 1));
+}
+
+void page_end(FILE *out) { fputs("</body></html>\n", out); }

@@ -1,0 +1,37 @@
+// Starts programs, gathers their output, and ends them with all that they started.
+#ifndef RUNNER_PROCESS_H
+#define RUNNER_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "log.h"
+
+// A slot for one process at a time. It starts as {0}.
+typedef struct {
+  Log log;  // Receives stdout and stderr. The caller opens and closes it.
+  bool running;
+  int exit_code, signal;  // Once it has ended; `signal` is 0 unless one ended it.
+
+  int id, output;
+  double give_up_at;  // After a kill; or 0.
+  char mark[64];      // An environment variable that all its descendants inherit.
+} Process;
+
+// Takes over the signals that ask the runner to stop.
+void processes_begin(void);
+int processes_stop_signal(void);  // The one that has come, or 0.
+
+// Starts argv[0] in `folder` with no shell and a null stdin. `variables` ("NAME=value", ending with
+// NULL) are set for it alone. Returns 0 or an errno.
+int process_start(Process *process, char *const argv[], const char *folder,
+                  char *const variables[]);
+
+// Kills it and its descendants. It stops running in a later processes_wait(); one that is stuck in
+// the kernel is given up after a few seconds.
+void process_kill(Process *process);
+
+// Gathers output until something happens or `seconds` have passed.
+void processes_wait(Process *processes, size_t count, double seconds);
+
+#endif

@@ -1,0 +1,40 @@
+// junit.xml, for CI systems.
+#include "reports.h"
+#include "text.h"
+
+static void put_case(FILE *out, const Batch *batch, const Run *run) {
+  put_markup(out, "  <testcase classname=\"%\" name=\"%\"", batch->settings->host, run->label);
+  fprintf(out, " time=\"%.3f\">", run->seconds);
+  if (run->status == FAILED) {
+    put_markup(out, "<failure message=\"%\">%</failure>", run->reason,
+               run->log_tail ? run->log_tail : "");
+  } else if (run->status != PASSED) {
+    put_markup(out, "<skipped message=\"%: %\"/>", status_name(run->status), run->reason);
+  }
+  fputs("</testcase>\n", out);
+}
+
+void report_junit(FILE *out, const void *content) {
+  const Batch *batch = content;
+  size_t failed = batch_count(batch, FAILED);
+  size_t skipped = batch->run_count - failed - batch_count(batch, PASSED);
+  size_t errors = batch->cause != NULL;  // A CI system must not show such a batch as green.
+
+  put_markup(out,
+             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+             "<testsuite name=\"run_tests\" hostname=\"%\" timestamp=\"%\"",
+             batch->settings->host, report_time(batch));
+  fprintf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+          batch->run_count + errors, failed, errors, skipped, batch->seconds);
+  for (size_t i = 0; i < batch->run_count; i++) put_case(out, batch, &batch->runs[i]);
+  if (errors) {
+    put_markup(out,
+               "  <testcase classname=\"%\" name=\"run_tests\" time=\"0\">"
+               "<error message=\"%\"/></testcase>\n",
+               batch->settings->host, batch->cause);
+  }
+  Words warnings = batch_warnings(batch);
+  fputs("  <system-out>", out);
+  for (size_t i = 0; i < warnings.count; i++) put_markup(out, "Warning: %\n", warnings.items[i]);
+  fputs("</system-out>\n</testsuite>\n</testsuites>\n", out);
+}

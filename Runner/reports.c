@@ -1,0 +1,35 @@
+// The files that sum a batch up.
+#include "reports.h"
+
+#include <unistd.h>
+
+#include "files.h"
+
+// report.json comes last, so that its verdict covers the others.
+static const struct {
+  const char *name;
+  void (*write)(FILE *, const void *);
+} REPORTS[] = {
+    {"junit.xml", report_junit}, {"report.html", report_html}, {"report.json", report_json}};
+enum { REPORT_COUNT = sizeof REPORTS / sizeof *REPORTS };
+
+void reports_remove(const Batch *batch) {
+  for (int i = 0; i < REPORT_COUNT; i++) unlink(format("%s/%s", batch->output, REPORTS[i].name));
+}
+
+void reports_write(Batch *batch) {
+  for (int i = 0; i < REPORT_COUNT; i++) {
+    if (write_file(batch->output, REPORTS[i].name, REPORTS[i].write, batch) || batch->cause)
+      continue;
+    batch->cause = format("%s could not be written.", REPORTS[i].name);
+    reports_remove(batch);  // Those written so far hold a verdict that is no longer true.
+    reports_write(batch);
+    return;
+  }
+}
+
+const char *report_time(const Batch *batch) {
+  char text[32];
+  strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&batch->began));
+  return format("%s", text);
+}

@@ -1,0 +1,26 @@
+// The runner's command line.
+#ifndef RUNNER_SETTINGS_H
+#define RUNNER_SETTINGS_H
+
+#include "options.h"
+
+enum { MAX_PARALLEL = 256 };
+
+typedef struct {
+  const char *dir, *config;  // NULL unless given.
+  const char *output;        // With %h replaced.
+  Words only, exclude, tags, args, merge, expect;
+  double timeout;
+  int parallel;
+  int assume_gpus;  // -1 unless given.
+  bool list, benchmark, strict, quick, each_gpu;
+
+  const char *host;
+  // What was built or installed with the runner.
+  const char *own_samples, *own_config, *own_doctor;
+} Settings;
+
+// Exits after --help, and refuses bad usage.
+void settings_read(Settings *settings, int argc, char **argv);
+
+#endif

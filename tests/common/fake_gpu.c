@@ -1,0 +1,109 @@
+// A pretended GPU: the few runtime calls that Common makes.
+#include "fake_gpu.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "testing.h"
+
+static const struct FakeGpu SOUND_GPU = {.free_bytes = 1 << 30, .major = 9};
+struct FakeGpu fake_gpu = {.free_bytes = 1 << 30, .major = 9};
+const SampleInfo sample_info = {"fake", "A sample for tests", 80, "90"};
+size_t fake_n = 1000;
+
+static void read_back(FILE *file, char *text, size_t size) {
+  rewind(file);
+  text[fread(text, 1, size - 1, file)] = '\0';
+  fclose(file);
+}
+
+const Outcome *run_sample(void (*body)(void), char **argv) {
+  FILE *out = tmpfile(), *err = tmpfile();
+  fflush(NULL);
+  pid_t child = fork();
+  if (child == 0) {
+    dup2(fileno(out), STDOUT_FILENO);
+    dup2(fileno(err), STDERR_FILENO);
+    int argc = 0;
+    while (argv[argc]) argc++;
+    sample_begin(argc, argv, (Option[]){benchmark_size_option("n", &fake_n, 5000, "items"), {0}});
+    body();
+    exit(sample_end());
+  }
+  static Outcome outcome;
+  int status = 0;
+  waitpid(child, &status, 0);
+  assert_true(WIFEXITED(status));
+  outcome.exit_code = WEXITSTATUS(status);
+  read_back(out, outcome.out, sizeof outcome.out);
+  read_back(err, outcome.err, sizeof outcome.err);
+  fake_gpu = SOUND_GPU;
+  return &outcome;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-unused-parameters)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+const char *cudaGetErrorName(cudaError_t error) { return "theName"; }
+const char *cudaGetErrorString(cudaError_t error) { return "the text"; }
+cudaError_t cudaSetDevice(int device) { return cudaSuccess; }
+cudaError_t cudaGetLastError(void) { return cudaSuccess; }
+cudaError_t cudaDeviceSynchronize(void) { return fake_gpu.late_error; }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) { return cudaSuccess; }
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attribute, int device) {
+  return cudaErrorInvalidValue;
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+  *version = 0;
+  return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+  if (!fake_gpu.start_error) *count = 1;
+  return fake_gpu.start_error;
+}
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *gpu, int device) {
+  *gpu = (struct cudaDeviceProp){.name = "Fake GPU", .major = fake_gpu.major};
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
+  *free_bytes = *total_bytes = fake_gpu.free_bytes;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMalloc(void **memory, size_t bytes) {
+  if (bytes > fake_gpu.free_bytes) return cudaErrorMemoryAllocation;
+  *memory = calloc(1, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaFree(void *memory) {
+  free(memory);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemset(void *memory, int value, size_t bytes) {
+  memset(memory, value, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind) {
+  memcpy(to, from, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) { return cudaMalloc((void **)event, 8); }
+cudaError_t cudaEventDestroy(cudaEvent_t event) { return cudaFree(event); }
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  *(double *)event = fake_gpu.seconds;
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t stop) {
+  *ms = (float)((*(double *)stop - *(double *)start) * 1e3);
+  return cudaSuccess;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-unused-parameters)
