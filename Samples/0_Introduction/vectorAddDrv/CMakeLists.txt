@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(vectorAddDrv NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(vectorAddDrv
+  SUMMARY "Loads a kernel from PTX, a cubin and a fatbin with the driver API, beside the runtime"
+  LEVEL intermediate
+  APIS cuDevicePrimaryCtxRetain cuCtxPushCurrent cuModuleLoadDataEx cuModuleGetFunction
+    cuLaunchKernel cuMemAlloc
+  REPLACES matrixMulDrv matrixMulDynlinkJIT simpleDrvRuntime ptxjit threadMigration
+  SOURCES main.c
+  MODULE vector_add.cu
+  LIBRARIES driver)
