@@ -1,0 +1,53 @@
+// An atomic's scope says whom it is atomic against: the block, the GPU, or the whole system.
+#include <atomic>
+
+#include "atomics.h"
+
+constexpr unsigned BLOCKS = 256;
+
+static __global__ void count_directly(unsigned *counts, const unsigned char *bytes, size_t n) {
+  for (size_t i = blockIdx.x * BINS + threadIdx.x; i < n; i += BLOCKS * BINS) {
+    atomicAdd(&counts[bytes[i]], 1);
+  }
+}
+
+// A block counts on its own, on the chip, and meets the other blocks only once for each bin.
+static __global__ void count_then_merge(unsigned *counts, const unsigned char *bytes, size_t n) {
+  __shared__ unsigned ours[BINS];
+  ours[threadIdx.x] = 0;
+  __syncthreads();
+  for (size_t i = blockIdx.x * BINS + threadIdx.x; i < n; i += BLOCKS * BINS) {
+    atomicAdd_block(&ours[bytes[i]], 1);
+  }
+  __syncthreads();
+  atomicAdd(&counts[threadIdx.x], ours[threadIdx.x]);
+}
+
+static __global__ void add_ones(unsigned *counter, unsigned times) {
+  for (unsigned i = 0; i < times; i++) atomicAdd_system(counter, 1);
+}
+
+cudaError_t count_in_device(unsigned *counts, const unsigned char *bytes, size_t n,
+                            cudaStream_t stream) {
+  cudaMemsetAsync(counts, 0, BINS * sizeof *counts, stream);
+  count_directly<<<BLOCKS, BINS, 0, stream>>>(counts, bytes, n);
+  return cudaGetLastError();  // It reports a failed memset too.
+}
+
+cudaError_t count_in_blocks(unsigned *counts, const unsigned char *bytes, size_t n,
+                            cudaStream_t stream) {
+  cudaMemsetAsync(counts, 0, BINS * sizeof *counts, stream);
+  count_then_merge<<<BLOCKS, BINS, 0, stream>>>(counts, bytes, n);
+  return cudaGetLastError();
+}
+
+cudaError_t add_on_gpu(unsigned *counter, unsigned times, cudaStream_t stream) {
+  add_ones<<<WORKERS / 64, 64, 0, stream>>>(counter, times);
+  return cudaGetLastError();
+}
+
+// The CPU's side must be atomic as well. It is here because not every C compiler has atomics.
+void add_on_cpu(unsigned *counter, unsigned times) {
+  static_assert(sizeof(std::atomic<unsigned>) == sizeof *counter);
+  for (unsigned i = 0; i < times; i++) ++*reinterpret_cast<std::atomic<unsigned> *>(counter);
+}
