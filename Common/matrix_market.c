@@ -48,9 +48,6 @@ PRINTF_LIKE(2) static bool mistake(Reader *reader, const char *format, ...) {
   va_start(args, format);
   vsnprintf(text, sizeof text, format, args);
   va_end(args);
-  for (char *c = text; *c; c++) {
-    if (*c < ' ' || *c > '~') *c = '?';  // The file's bytes must not drive the terminal.
-  }
   snprintf(reader->error, reader->error_size, "line %zu: %s", reader->line_number, text);
   return false;
 }
@@ -89,6 +86,11 @@ static bool next_words(Reader *reader) {
     if (!read_line(reader)) return false;
     char *c = reader->line;
     if (reader->line_number == 1 && strncmp(c, "\xEF\xBB\xBF", 3) == 0) c += 3;  // A BOM.
+    for (const char *rest = c; *rest; rest++) {
+      if ((*rest >= ' ' && *rest <= '~') || *rest == '\t') continue;
+      return mistake(reader, "byte 0x%02X is outside a comment and is not printable ASCII",
+                     (unsigned char)*rest);
+    }
     while (*(c += strspn(c, " \t"))) {
       if (reader->word_count < MAX_WORDS) reader->words[reader->word_count] = c;
       reader->word_count++;
@@ -103,8 +105,9 @@ static bool is(const char *word, const char *name) { return strcmp(word, name) =
 
 static bool read_banner(Reader *reader) {
   char **words = reader->words;
+  if (!next_words(reader)) return mistake(reader, "the file is empty");
   // Some collections write the banner with one percent sign.
-  if (!next_words(reader) || reader->word_count != 5 ||
+  if (reader->word_count != 5 ||
       !(is(words[0], "%%matrixmarket") || is(words[0], "%matrixmarket"))) {
     return mistake(reader, "expected a banner such as '%s'",
                    "%%MatrixMarket matrix coordinate real general");

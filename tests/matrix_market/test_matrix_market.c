@@ -85,7 +85,7 @@ TEST(sums_repeats_and_keeps_zeros) {
 }
 
 TEST(names_forms_that_it_does_not_read) {
-  assert_refused("", "line 1: expected a banner");
+  assert_refused("", "line 1: the file is empty");
   assert_refused("1 1 1\n1 1 1\n", "line 1: expected a banner");
   assert_refused(BANNER("complex general"), "line 1: 'complex' is not read");
   assert_refused(BANNER("real hermitian"), "'hermitian' is not read");
@@ -111,7 +111,8 @@ TEST(gives_the_line_of_a_mistake) {
   assert_refused(GENERAL "2 2 1\n1 1 nan\n", "finite");
   assert_refused(GENERAL "2 2 1\n1 1 1e999\n", "finite");
   assert_refused(GENERAL "2 2 1\n1 1 50%\n", "not '50%'");
-  assert_refused(GENERAL "2 2 1\n1 1 \x1B[m\n", "not '?[m'");
+  assert_refused(GENERAL "2 2 1\n1 1 \x1B[m\n", "line 3: byte 0x1B");
+  assert_refused(GENERAL "% caf\xC3\xA9\n2\xC2\xA0 2 0\n", "line 3: byte 0xC2");
   assert_refused(GENERAL "2 2 1\n1 1 1\n2 2 1\n", "line 4: more entries than the 1 that line 2");
   assert_refused(BANNER("real symmetric") "2 3 0\n", "square");
   assert_refused(BANNER("real symmetric") "2 2 2\n2 1 1\n1 2 1\n", "line 4: entries lie on both");
