@@ -1,0 +1,27 @@
+// The launchers. Each prices n European put options.
+#ifndef PRICING_H
+#define PRICING_H
+
+#include <cuda_runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The right to sell, after `years`, at the price `strike`, a share that costs `spot` today.
+typedef struct {
+  double spot, strike, years, rate, volatility;
+} Put;
+
+enum { MAX_STEPS = 2047, PATHS = 1 << 16 };
+
+cudaError_t price_by_formula(double *prices, const Put *options, int n, cudaStream_t stream);
+cudaError_t price_by_tree(double *prices, const Put *options, int n, int steps,
+                          cudaStream_t stream);
+cudaError_t price_by_paths(double *prices, const Put *options, int n, unsigned long long seed,
+                           cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
