@@ -1,0 +1,146 @@
+// Writes patterns over the GPU's memory and reads them back, for a given time or until one is
+// wrong.
+#include <math.h>
+
+#include "health.h"
+#include "peaks.h"
+#include "sample.h"
+#include "sweep.h"
+#include "timing.h"
+
+static uint64_t *d_words;
+static size_t n;
+static Faults *d_faults;
+static Pattern held;  // What the memory should hold now.
+
+static Faults replace_with(Pattern next) {
+  Faults faults;
+  CHECK(sweep(d_words, n, held, next, d_faults, NULL));
+  CHECK(cudaMemcpy(&faults, d_faults, sizeof faults, cudaMemcpyDeviceToHost));
+  held = next;
+  return faults;
+}
+
+static void fail_on(Faults faults) {
+  if (!(faults.count | faults.address | faults.expected | faults.found)) return;
+  sample_fail(
+      "GPU %d: %llu wrong word(s). Address 0x%llx (byte %llu of the test) holds 0x%016llx "
+      "instead of 0x%016llx.",
+      sample_device(), faults.count, faults.address, faults.address - (uintptr_t)d_words,
+      faults.found, faults.expected);
+}
+
+static void flip_bit(size_t word, unsigned bit) {
+  uint64_t value;
+  CHECK(cudaMemcpy(&value, d_words + word, sizeof value, cudaMemcpyDeviceToHost));
+  value ^= 1ULL << bit;
+  CHECK(cudaMemcpy(d_words + word, &value, sizeof value, cudaMemcpyHostToDevice));
+}
+
+// "No faults" is also what a kernel that does nothing reports. So it must first find one.
+static void test_the_test(void) {
+  held = (Pattern){PATTERN_ADDRESS, 0};
+  CHECK(fill(d_words, n, held, NULL));
+  CHECK(cudaMemset(d_faults, 0, sizeof *d_faults));
+  flip_bit(n - 1, 0);
+  Faults faults = replace_with((Pattern){PATTERN_RANDOM, random_u64()});
+  uint64_t last = (uintptr_t)(d_words + n - 1);
+  if (!expect_true(faults.count == 1 && faults.address == last && faults.expected == last &&
+                       faults.found == (last ^ 1),
+                   "a sweep finds the bit flipped at 0x%llx, and no other",
+                   (unsigned long long)last)) {
+    fail_on(faults);
+  }
+  CHECK(cudaMemset(d_faults, 0, sizeof *d_faults));
+}
+
+// Returns the gigabytes read and written. Each fixed pattern is followed by its inverse, so that
+// every bit changes both ways.
+static double run_round(size_t round) {
+  const uint64_t alternating = 0x5555555555555555, walking = 1ULL << round % 64;
+  const Pattern patterns[] = {
+      {PATTERN_ADDRESS, 0},          {PATTERN_ADDRESS, ~0ULL},     {PATTERN_FIXED, 0},
+      {PATTERN_FIXED, ~0ULL},        {PATTERN_FIXED, alternating}, {PATTERN_FIXED, ~alternating},
+      {PATTERN_FIXED, walking},      {PATTERN_FIXED, ~walking},    {PATTERN_RANDOM, random_u64()},
+      {PATTERN_RANDOM, random_u64()}};
+  double gigabytes = 0;
+  for (size_t i = 0; i < COUNT(patterns); i++) {
+    fail_on(replace_with(patterns[i]));
+    gigabytes += 2.0 * sizeof *d_words * (double)n / 1e9;
+  }
+  return gigabytes;
+}
+
+// Runs one round at least, and returns GB/s.
+static double run_for(double seconds) {
+  double start = wall_seconds(), elapsed, gigabytes = 0;
+  double interval = fmin(fmax(seconds / 20, 0.25), 60), next_line = interval;
+  size_t rounds = 0;
+  do {
+    gigabytes += run_round(rounds++);
+    elapsed = wall_seconds() - start;
+    if (elapsed < next_line && elapsed < seconds) continue;
+    printf("%8.2f of %g s: %zu round(s), %.1f GB/s, no fault\n", elapsed, seconds, rounds,
+           gigabytes / elapsed);
+    next_line = elapsed + interval;
+  } while (elapsed < seconds);
+  return gigabytes / elapsed;
+}
+
+static void compare_with_copy(double rate) {
+  size_t half = n / 2 * sizeof *d_words;
+  Timer timer = timer_on(NULL);
+  while (timer_next(&timer))
+    CHECK(cudaMemcpyAsync(d_words + n / 2, d_words, half, cudaMemcpyDeviceToDevice, NULL));
+  double copy_rate = 2.0 * (double)half / timer.seconds / 1e9;
+  printf("A device copy: %.1f GB/s. The test runs at %.3f x that.\n", copy_rate, rate / copy_rate);
+  report_metric("best_vs_yardstick", rate / copy_rate, "x");
+}
+
+int main(int argc, char **argv) {
+  size_t bytes = 1 << 30;
+  double seconds = 1, share = 0;
+  bool plant = false;
+  sample_begin(
+      argc, argv,
+      (Option[]){
+          real_option("seconds", &seconds, 0, 1e7, "how long to go on"),
+          benchmark_size_option("bytes", &bytes, 1ULL << 31, "how much to test, rounded up to 16"),
+          real_option("share", &share, 0.001, 1, "test this share of free memory instead"),
+          flag_option("plant-fault", &plant, "flip one bit, to see the test fail"),
+          {0}});
+  d_faults = device_alloc(1, sizeof *d_faults);
+  if (share > 0) {
+    size_t free_bytes = 0, total_bytes = 0;
+    CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
+    bytes = (size_t)fmax(share * ((double)free_bytes - (128 << 20)), 1);  // CUDA needs some itself.
+  }
+  while (too_big_for_gpu((double)bytes)) bytes /= 2;
+  n = (bytes + 15) / 16 * 2;
+  d_words = device_alloc(n, sizeof *d_words);
+  printf("Testing %zu bytes at %p\n", n * sizeof *d_words, (void *)d_words);
+  report_metric("tested_memory", (double)n * sizeof *d_words / (1 << 20), "MiB");
+
+  phase("test");
+  test_the_test();
+  if (plant) {
+    size_t word = random_below(n);
+    flip_bit(word, (unsigned)random_below(64));
+    printf("Planted a fault at %p\n", (void *)(d_words + word));
+  }
+  double rate = run_for(seconds);
+
+  // A small test stays in L2, and is timed mostly by its launches.
+  if (bytes >= 128 << 20 && bytes >= 4 * (size_t)gpu_attribute(cudaDevAttrL2CacheSize)) {
+    Health health =
+        health_of(sample_device(), "device_bandwidth", "GB/s", peak_memory_gbs(sample_device()));
+    while (health_wants_another(&health, rate)) rate = run_for(0.1);
+  } else {
+    printf("So small a test may stay in the L2 cache, so its rate is not judged.\n");
+  }
+  fail_on(replace_with(held));  // The last pattern has yet to be read.
+
+  phase("copy");
+  if (sample_is_benchmark()) compare_with_copy(rate);
+  return sample_end();
+}
