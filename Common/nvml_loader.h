@@ -24,6 +24,8 @@ enum {
 enum { NVML_TEXT_SIZE = 96, NVML_MOST_NVLINKS = 18 };
 enum { NVML_SENSOR_GPU = 0, NVML_SM_CLOCK = 1, NVML_PEER_IS_SWITCH = 2 };
 enum { NVML_ECC_CORRECTED = 0, NVML_ECC_UNCORRECTED = 1, NVML_SINCE_DRIVER_LOAD = 0 };
+enum { NVML_OVER_NVLINK = 2, NVML_PEERS_CAN = 0 };
+enum { NVML_SWITCHES = 20, NVML_HOST_BRIDGE = 30, NVML_NUMA_NODE = 40 };  // Where two GPUs meet.
 enum { NVML_FABRIC_ABSENT = 0, NVML_FABRIC_READY = 3 };
 enum {  // Why the clocks are held down.
   NVML_POWER_CAP = 0x4,
@@ -36,6 +38,12 @@ enum {  // Why the clocks are held down.
 typedef struct {
   unsigned long long total, free, used;
 } NvmlMemory;
+
+typedef struct {
+  char short_address[16];
+  unsigned domain, bus, device, id, subsystem_id;
+  char address[32];
+} NvmlPci;
 
 typedef struct {
   unsigned pid;
@@ -67,6 +75,7 @@ typedef struct {
   X(DeviceGetHandleByUUID, const char *, NvmlDevice *)                                      \
   X(DeviceGetName, NvmlDevice, char *, unsigned)                                            \
   X(DeviceGetUUID, NvmlDevice, char *, unsigned)                                            \
+  X(DeviceGetPciInfo_v3, NvmlDevice, NvmlPci *)                                             \
   X(DeviceGetMemoryInfo, NvmlDevice, NvmlMemory *)                                          \
   X(DeviceGetComputeRunningProcesses_v3, NvmlDevice, unsigned *, NvmlProcess *)             \
   X(DeviceGetMigMode, NvmlDevice, unsigned *, unsigned *)                                   \
@@ -79,6 +88,7 @@ typedef struct {
   X(DeviceGetMaxPcieLinkWidth, NvmlDevice, unsigned *)                                      \
   X(DeviceGetNvLinkState, NvmlDevice, unsigned, unsigned *)                                 \
   X(DeviceGetNvLinkRemoteDeviceType, NvmlDevice, unsigned, unsigned *)                      \
+  X(DeviceGetP2PStatus, NvmlDevice, NvmlDevice, unsigned, unsigned *)                       \
   X(DeviceGetTopologyCommonAncestor, NvmlDevice, NvmlDevice, unsigned *)                    \
   X(DeviceGetTemperature, NvmlDevice, unsigned, unsigned *)                                 \
   X(DeviceGetTemperatureV, NvmlDevice, NvmlTemperature *)                                   \
