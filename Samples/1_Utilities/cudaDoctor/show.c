@@ -1,0 +1,99 @@
+// Presents evidence.
+#include "show.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "judge.h"
+#include "report.h"
+
+#define LINE(title, ...) (printf("%-16s", title), printf(__VA_ARGS__), putchar('\n'))
+
+static const char *opens(int error) { return error ? strerror(error) : "opens"; }
+
+static void show_system(const System *system) {
+  LINE("Platform", "%s%s",
+       system->wsl      ? "WSL"
+       : system->jetson ? "Jetson"
+                        : "Linux",
+       system->container ? ", in a container" : "");
+  if (system->ending.how != PROBE_RETURNED) {
+    LINE("Kernel", "reading /proc, /sys and /dev did not finish");
+    return;
+  }
+  if (system->wsl || system->jetson) return;  // They have none of the following.
+  if (system->pci_listed) {
+    LINE("PCI bus", "NVIDIA GPUs: %d; bound to the nvidia module: %d", system->pci_gpus,
+         system->pci_gpus_driven);
+  } else {
+    LINE("PCI bus", "not shown in /sys");
+  }
+  LINE("Kernel module", "%s",
+       *system->module_version ? system->module_version
+       : system->module_loaded ? "loaded"
+                               : "not loaded");
+  LINE("Device nodes", "nvidiactl: %s; nvidia-uvm: %s", opens(system->control_errno),
+       opens(system->uvm_errno));
+}
+
+static void show_driver(const Evidence *e) {
+  const Libcuda *libcuda = &e->libcuda;
+  LINE("libcuda", "%s", *libcuda->real ? libcuda->real : "did not load");
+  const char *driver = *e->system.module_version ? e->system.module_version
+                       : *e->nvml.driver         ? e->nvml.driver
+                                                 : libcuda->version;
+  if (*driver) report_fact("driver", "%s", driver);
+  if (libcuda->cuda) {
+    LINE("Driver", "%s, for CUDA %d.%d", *driver ? driver : "version unknown",
+         CUDA_RELEASE(libcuda->cuda));
+    report_fact("driver_cuda", "%d.%d", CUDA_RELEASE(libcuda->cuda));
+  }
+  LINE("This build", "CUDA %d.%d, for architectures %s", CUDA_RELEASE(e->toolkit),
+       e->architectures);
+  report_fact("toolkit", "%d.%d", CUDA_RELEASE(e->toolkit));
+  if (e->environment.visible_is_set) {
+    LINE("Environment", "CUDA_VISIBLE_DEVICES='%s'", e->environment.visible);
+  }
+  if (e->nvml.listed) {
+    LINE("NVML", "cards: %d", e->card_count);
+  } else if (e->nvml.ending.how != PROBE_RETURNED) {
+    LINE("NVML", "did not finish");
+  } else if (e->nvml.status == NVML_NO_LIBRARY) {
+    LINE("NVML", "not installed");
+  } else {
+    LINE("NVML", "does not start (code %d)", e->nvml.status);
+  }
+}
+
+static void show_gpu(const Evidence *e, int i) {
+  static const char *const modes[] = {"default", "exclusive", "prohibited"};
+  const Gpu *gpu = &e->gpus[i];
+  const Card *card = card_of(e, gpu);
+  // CUDA tells what is free only to a process that has a context.
+  size_t free_bytes = gpu->free_bytes || gpu->mig_slice ? gpu->free_bytes : card->free_bytes;
+  printf("GPU %-12d%s, %s\n", i, gpu->name, gpu->uuid);
+  LINE("", "capability %d.%d, %s compute mode, %zu of %zu MiB free", CAPABILITY(gpu->capability),
+       modes[gpu->mode], free_bytes >> 20, gpu->total_bytes >> 20);
+  if (gpu->on_pcie && card->width) LINE("", "PCIe x%u of x%u", card->width, card->max_width);
+  LINE("", "checked kernel: %s", outcome(e, &gpu->kernel));
+  if (gpu->peer_copy.state != NOT_TRIED) {
+    LINE("", "copy to GPU %d: %s", (i + 1) % e->gpu_count, outcome(e, &gpu->peer_copy));
+  }
+  report_gpu_text(i, "name", "%s", gpu->name);
+  report_gpu_text(i, "uuid", "%s", gpu->uuid);
+  report_gpu_text(i, "capability", "%d.%d", CAPABILITY(gpu->capability));
+  report_gpu_text(i, "compute_mode", "%s", modes[gpu->mode]);
+  report_gpu_text(i, "kernel", "%s", outcome(e, &gpu->kernel));
+  report_gpu_number(i, "free_bytes", (double)free_bytes);
+  report_gpu_number(i, "total_bytes", (double)gpu->total_bytes);
+}
+
+void show_evidence(const Evidence *e) {
+  show_system(&e->system);
+  show_driver(e);
+  for (const Library *library = e->libraries; library < e->libraries + LIBRARY_COUNT; library++) {
+    LINE(library->title, "%s %s", library->soname, library->loaded ? "loads" : "does not load");
+  }
+  LINE("Starting CUDA", "%s", outcome(e, &e->start));
+  for (int i = 0; i < e->gpu_count; i++) show_gpu(e, i);
+}
