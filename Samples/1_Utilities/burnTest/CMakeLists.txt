@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(burnTest NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(burnTest
+  SUMMARY "Multiplies matrices for as long as you ask, comparing every result and watching the GPU"
+  LEVEL intermediate
+  TAGS benchmark
+  APIS cublasSgemm atomicAdd NVML
+  SOURCES main.c monitor.c compare.cu
+  LIBRARIES cublas)

@@ -1,0 +1,90 @@
+// Asks NVML and /sys about a GPU's links.
+#include "links.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "host_link.h"
+#include "nvml_loader.h"
+#include "sample.h"
+
+static bool read_pci_file(const char *address, const char *name, char *line, int size) {
+  char path[128];
+  snprintf(path, sizeof path, "/sys/bus/pci/devices/%s/%s", address, name);
+  FILE *file = fopen(path, "r");
+  if (!file) return false;
+  bool has_line = fgets(line, size, file) != NULL;
+  fclose(file);
+  if (has_line) line[strcspn(line, "\n")] = '\0';
+  return has_line;
+}
+
+static void show_place(int gpu) {
+  char address[32], node[16], cpus[256];
+  CHECK(cudaDeviceGetPCIBusId(address, sizeof address, gpu));
+  for (char *c = address; *c; c++) *c = (char)tolower((unsigned char)*c);  // As /sys writes it.
+  printf("  PCI address  %s\n", address);
+  report_gpu_text(gpu, "pci_address", "%s", address);
+  if (read_pci_file(address, "numa_node", node, sizeof node) && node[0] != '-' &&
+      read_pci_file(address, "local_cpulist", cpus, sizeof cpus)) {
+    printf("  NUMA node    %s, with CPUs %s\n", node, cpus);
+    report_gpu_number(gpu, "numa_node", strtod(node, NULL));
+    report_gpu_text(gpu, "cpus", "%s", cpus);
+  } else {
+    printf("  NUMA node    none given\n");
+  }
+}
+
+static void show_host_link(int gpu) {
+  HostLink link = host_link(gpu);
+  if (!link.width) {
+    printf("  Host link    unknown, or not PCIe\n");
+    return;
+  }
+  printf("  Host link    PCIe %d x%d now, %d x%d at most; %.1f GB/s each way\n", link.generation,
+         link.width, link.max_generation, link.max_width, host_link_gbs(link));
+  report_gpu_number(gpu, "pcie_generation", link.max_generation);
+  report_gpu_number(gpu, "pcie_width", link.width);
+  // A lower generation saves power and means nothing. Missing lanes, just after a copy, do.
+  if (link.width < link.max_width && host_link(gpu).width < link.max_width) {
+    report_warning("GPU %d has a PCIe link of x%d where x%d is possible: check its slot and riser.",
+                   gpu, link.width, link.max_width);
+  }
+}
+
+static void show_nvlinks(int gpu) {
+  NvmlDevice card = nvml_device(gpu);
+  int links = 0, active = 0, to_switch = 0;
+  for (unsigned link = 0; card && link < NVML_MOST_NVLINKS; link++) {
+    unsigned is_active = 0, far_end = 0;
+    if (NVML(DeviceGetNvLinkState, card, link, &is_active) != NVML_OK) continue;
+    links++;
+    if (!is_active) continue;
+    active++;
+    to_switch += NVML(DeviceGetNvLinkRemoteDeviceType, card, link, &far_end) == NVML_OK &&
+                 far_end == NVML_PEER_IS_SWITCH;
+  }
+  if (!links) printf("  NVLink       %s\n", card ? "none" : "unknown");
+  if (links) printf("  NVLink       %d of %d active, %d to a switch\n", active, links, to_switch);
+  if (card) report_gpu_number(gpu, "nvlinks", active);
+}
+
+void show_links(int gpu) {
+  show_place(gpu);
+  show_host_link(gpu);
+  show_nvlinks(gpu);
+}
+
+const char *path_between(int gpu, int other) {
+  NvmlDevice a = nvml_device(gpu), b = nvml_device(other);
+  unsigned answer = 0;
+  if (!a || !b) return "unknown";
+  if (NVML(DeviceGetP2PStatus, a, b, NVML_OVER_NVLINK, &answer) == NVML_OK &&
+      answer == NVML_PEERS_CAN) {
+    return "NVLink";
+  }
+  if (NVML(DeviceGetTopologyCommonAncestor, a, b, &answer) != NVML_OK) return "unknown";
+  if (answer <= NVML_SWITCHES) return "switch";
+  if (answer <= NVML_HOST_BRIDGE) return "bridge";
+  return answer <= NVML_NUMA_NODE ? "node" : "system";
+}
