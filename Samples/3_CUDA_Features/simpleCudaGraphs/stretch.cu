@@ -1,0 +1,34 @@
+// Three short kernels that stretch a signal to a given range.
+#include "stretch.h"
+
+constexpr unsigned THREADS = 256;
+
+// The minimum is found as the maximum of the complements, so that both searches start from zero.
+template <StretchStep step>
+static __global__ void find_extreme(Stretch job) {
+  size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
+  if (i < job.n) atomicMax(&job.range[step], step == FIND_MINIMUM ? ~job.in[i] : job.in[i]);
+}
+
+static __global__ void apply_range(Stretch job) {
+  size_t i = (size_t)blockIdx.x * THREADS + threadIdx.x;
+  uint32_t low = ~job.range[FIND_MINIMUM], width = max(job.range[FIND_MAXIMUM] - low, 1U);
+  if (i < job.n) job.out[i] = job.top * (float)(job.in[i] - low) / (float)width;
+}
+
+cudaKernelNodeParams stretch_node(StretchStep step, void **arguments) {
+  void (*kernels[])(Stretch) = {find_extreme<FIND_MINIMUM>, find_extreme<FIND_MAXIMUM>,
+                                apply_range};
+  cudaKernelNodeParams node = {};
+  node.func = (void *)kernels[step];
+  node.gridDim = (static_cast<Stretch *>(arguments[0])->n + THREADS - 1) / THREADS;
+  node.blockDim = THREADS;
+  node.kernelParams = arguments;
+  return node;
+}
+
+cudaError_t stretch_launch(StretchStep step, Stretch job, cudaStream_t stream) {
+  void *arguments[] = {&job};
+  cudaKernelNodeParams node = stretch_node(step, arguments);
+  return cudaLaunchKernel(node.func, node.gridDim, node.blockDim, arguments, 0, stream);
+}
