@@ -1,0 +1,17 @@
+// Triples an array. The kernel cannot tell how its memory was made, or whether it is compressed.
+#include "triple.h"
+
+static __global__ void triple_fours(uint32_t *out, const uint32_t *in, size_t n) {
+  size_t i = 4 * ((size_t)blockIdx.x * blockDim.x + threadIdx.x);
+  if (i + 4 <= n) {
+    uint4 v = *(const uint4 *)&in[i];
+    *(uint4 *)&out[i] = make_uint4(3 * v.x, 3 * v.y, 3 * v.z, 3 * v.w);
+  } else {
+    for (; i < n; i++) out[i] = 3 * in[i];
+  }
+}
+
+cudaError_t triple(uint32_t *out, const uint32_t *in, size_t n, cudaStream_t stream) {
+  triple_fours<<<(n + 1023) / 1024, 256, 0, stream>>>(out, in, n);
+  return cudaGetLastError();
+}
