@@ -1,0 +1,26 @@
+// Sorts keys by splitting them into buckets, with a kernel launched on the GPU for each bucket.
+#ifndef RECURSIVE_SORT_H
+#define RECURSIVE_SORT_H
+
+#include <cuda_runtime.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// A launch or an allocation that fails on the GPU does not reach the host unless it is written
+// down.
+typedef struct {
+  int error;  // A cudaError_t.
+  unsigned launches, depth;
+} SortLog;
+
+// Sorts in place. `log` is in GPU memory and starts as zeros. The device heap must have room for a
+// copy of the keys, and the limit on pending launches for a launch per bucket.
+cudaError_t recursive_sort(uint32_t *keys, unsigned n, SortLog *log, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
