@@ -15,8 +15,7 @@ samples_compiler_options(runner)
 add_executable(run_tests ../run_tests.c)
 target_link_libraries(run_tests PRIVATE runner)
 samples_compiler_options(run_tests)
-set_target_properties(run_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(run_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install_program(run_tests)
 
 configure_file(../test_args.json ${PROJECT_BINARY_DIR}/test_args.json COPYONLY)

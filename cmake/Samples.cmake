@@ -1,8 +1,5 @@
 # What the root, a category and a sample each include first. Sets the build up, once.
 include_guard(GLOBAL)
-if(CMAKE_SCRIPT_MODE_FILE)
-  return()  # A script is reading a sample's declaration; see declaration.cmake.
-endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/declaration.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake)

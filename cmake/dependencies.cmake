@@ -10,6 +10,9 @@ set(SAMPLES_cmocka_URL https://cmocka.org/files/1.1/cmocka-1.1.7.tar.xz
 
 # Defines the target samples::<name> if the system has the library.
 function(find_on_system name header)
+  if(name IN_LIST SAMPLES_WITHOUT)
+    return()
+  endif()
   find_path(SAMPLES_${name}_INCLUDE ${header} PATH_SUFFIXES ${name})
   find_library(SAMPLES_${name}_LIBRARY ${name})
   if(SAMPLES_${name}_INCLUDE AND SAMPLES_${name}_LIBRARY)

@@ -1,6 +1,8 @@
 # Looks for the libraries that libraries.cmake declares.
 include_guard(GLOBAL)
 
+set(SAMPLES_WITHOUT "" CACHE STRING "Libraries to treat as missing from the system, such as mpi;nccl")
+
 # Sets `result` to what must be linked for the library, or to NOTFOUND.
 function(find_sample_library result name)
   read_library(${name})

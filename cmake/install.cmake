@@ -12,8 +12,19 @@ if(CUDA_SAMPLES_INSTALL_DIR)
   set(SAMPLES_DESTINATION "${CUDA_SAMPLES_INSTALL_DIR}" CACHE INTERNAL "")
 endif()
 
-# The run path is spelt out, so that the toolkit's stubs can never enter it.
+# Further arguments are folders for the run path. A program is built with the run path that it is
+# installed with: CMake would otherwise pad it with empty entries, which mean the current folder.
 function(install_program target)
-  set_target_properties(${target} PROPERTIES BUILD_RPATH "${ARGN}" INSTALL_RPATH "$ORIGIN;${ARGN}")
+  # The folders of its libraries join the run path, unless one of them is the toolkit's stubs.
+  set(use_link_path ON)
+  get_target_property(links ${target} LINK_LIBRARIES)
+  foreach(link IN LISTS links)
+    string(REGEX REPLACE "^CUDA::" "" library ${link})
+    if(CUDA_${library}_LIBRARY MATCHES "/stubs/")
+      set(use_link_path OFF)
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN;${ARGN}"
+    INSTALL_RPATH_USE_LINK_PATH ${use_link_path} BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION ${SAMPLES_DESTINATION})
 endfunction()

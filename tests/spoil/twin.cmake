@@ -21,7 +21,8 @@ function(add_spoiled_twin name)
   get_target_property(links ${name} LINK_LIBRARIES)
   # Common's own copies reach the wrappers too, so it stands on both sides of them.
   target_link_libraries(${name}.spoiled PRIVATE sample_common spoil ${links} CUDA::cudart_static)
-  foreach(property CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION BUILD_RPATH)
+  foreach(property CUDA_ARCHITECTURES CUDA_SEPARABLE_COMPILATION INSTALL_RPATH
+      INSTALL_RPATH_USE_LINK_PATH BUILD_WITH_INSTALL_RPATH)
     get_target_property(value ${name} ${property})
     set_target_properties(${name}.spoiled PROPERTIES ${property} "${value}")
   endforeach()

@@ -91,8 +91,8 @@ static __global__ void __launch_bounds__(THREADS)
 
 static unsigned narrow_blocks(size_t n) { return (n + THREADS - 1) / THREADS; }
 
-static unsigned wide_blocks(size_t n) {
-  return std::min<size_t>((n - 1) / (4 * LOADS * THREADS) + 1, REDUCE_MAX_BLOCKS);
+static unsigned wide_blocks(size_t n, size_t most) {
+  return std::min((n - 1) / (4 * LOADS * THREADS) + 1, most);
 }
 
 static cudaError_t zero_and_launch(decltype(wide) kernel, unsigned blocks, float *sum,
@@ -111,11 +111,12 @@ cudaError_t reduce_shuffle(float *sum, const float *in, size_t n, cudaStream_t s
 }
 
 cudaError_t reduce_wide(float *sum, const float *in, size_t n, cudaStream_t stream) {
-  return zero_and_launch(wide, wide_blocks(n), sum, in, n, stream);
+  return zero_and_launch(wide, wide_blocks(n, 8192), sum, in, n, stream);
 }
 
 cudaError_t reduce_last_block(float *sum, const float *in, size_t n, ReduceScratch *scratch,
                               cudaStream_t stream) {
-  last_block<<<wide_blocks(n), THREADS, 0, stream>>>(sum, in, n, scratch);
+  // Few blocks, since each ends by waiting for its fence and its turn at the counter.
+  last_block<<<wide_blocks(n, REDUCE_MAX_BLOCKS), THREADS, 0, stream>>>(sum, in, n, scratch);
   return cudaGetLastError();
 }

@@ -1,0 +1,13 @@
+# Each script here configures and builds on its own, with this build's toolkit and dependencies.
+list(GET CMAKE_CUDA_ARCHITECTURES -1 architecture)
+cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
+set(environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAARCHS=${architecture}
+  "CMAKE_PREFIX_PATH=$ENV{CMAKE_PREFIX_PATH}" "PATH=${cmake_folder}:$ENV{PATH}")
+if(CMAKE_CUDA_HOST_COMPILER)
+  list(APPEND environment CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER})
+endif()
+foreach(script architectures advice standalone export left_out check_gpu sanitized)
+  add_test(NAME build.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(build.${script} PROPERTIES LABELS build TIMEOUT 1200 SKIP_RETURN_CODE 77
+    ENVIRONMENT "${environment}")
+endforeach()
