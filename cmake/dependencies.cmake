@@ -2,9 +2,12 @@
 include_guard(GLOBAL)
 include(FetchContent)
 
-option(SAMPLES_DOWNLOAD "Download cJSON and cmocka where the system has none" ON)
+option(SAMPLES_DOWNLOAD "Download cJSON, stb and cmocka where the system has none" ON)
 set(SAMPLES_cjson_URL https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.18.tar.gz
   CACHE STRING "Where to download cJSON 1.7.18")
+set(SAMPLES_stb_URL
+  https://github.com/nothings/stb/archive/f0569113c93ad095470c54bf34a17b36646bbbb5.tar.gz
+  CACHE STRING "Where to download stb at commit f056911")
 set(SAMPLES_cmocka_URL https://cmocka.org/files/1.1/cmocka-1.1.7.tar.xz
   CACHE STRING "Where to download cmocka 1.1.7")
 
@@ -54,6 +57,26 @@ function(need_cjson)
     add_library(downloaded_cjson STATIC ${folder}/cJSON.c)
     target_include_directories(downloaded_cjson SYSTEM PUBLIC ${folder})
     add_library(samples::cjson ALIAS downloaded_cjson)
+  endif()
+endfunction()
+
+# Defines samples::stb, if stb's headers can be had. They hold all of its code.
+function(need_stb)
+  if(TARGET samples::stb)
+    return()
+  endif()
+  if(NOT stb IN_LIST SAMPLES_WITHOUT)
+    find_path(SAMPLES_stb_INCLUDE stb_image_write.h PATH_SUFFIXES stb)
+    set(folder ${SAMPLES_stb_INCLUDE})
+  else()
+    set(folder "")
+  endif()
+  if(NOT folder)
+    download_pinned(folder stb 4d05c96640ae3a8cbdafdad8d344b50ce610802f78aee80154acdb8e266282e0)
+  endif()
+  if(folder)
+    add_library(samples::stb INTERFACE IMPORTED GLOBAL)
+    target_include_directories(samples::stb INTERFACE ${folder})
   endif()
 endfunction()
 

@@ -1,0 +1,104 @@
+// Writes an image under a temporary name, and renames it once it is whole.
+#include <ctype.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "buffers.h"
+#include "image/image.h"
+#include "verdict.h"
+
+#ifdef HAVE_STB
+#include <stb_image_write.h>
+#endif
+
+typedef enum { PNG, JPEG, PPM, PGM } Format;
+
+static Format format_of(const char *path) {
+  const char *dot = strrchr(path, '.');
+  char ending[8] = "";
+  for (size_t i = 0; dot && dot[i] && i + 1 < sizeof ending; i++) {
+    ending[i] = (char)tolower((unsigned char)dot[i]);
+  }
+  if (strcmp(ending, ".ppm") == 0) return PPM;
+  if (strcmp(ending, ".pgm") == 0) return PGM;
+  bool png = strcmp(ending, ".png") == 0;
+  if (!png && strcmp(ending, ".jpg") != 0 && strcmp(ending, ".jpeg") != 0) {
+    sample_refuse("the name '%s' must end in .png, .jpg, .ppm or .pgm", path);
+  }
+#ifndef HAVE_STB
+  sample_waive("built without stb (libstb-dev), which %s needs; PPM works", path);
+#endif
+  return png ? PNG : JPEG;
+}
+
+typedef struct {
+  FILE *file;
+  char name[4200];
+} Draft;
+
+static void draft_open(Draft *draft, const char *path) {
+  for (int attempt = 0; attempt < 1000; attempt++) {  // "x" never takes over another's file.
+    snprintf(draft->name, sizeof draft->name, "%s.part%d", path, attempt);
+    draft->file = fopen(draft->name, "wbx");
+    if (draft->file) return;
+    if (errno != EEXIST) break;
+  }
+  sample_refuse("cannot write %s: %s", path, strerror(errno));
+}
+
+static void draft_finish(Draft *draft, const char *path, bool whole) {
+  whole = whole && !ferror(draft->file);
+  if (fclose(draft->file) == 0 && whole && rename(draft->name, path) == 0) return;
+  int error = errno;
+  remove(draft->name);
+  sample_refuse("cannot write %s: %s", path, strerror(error));
+}
+
+void image_check_path(const char *path) {
+  if (!path) return;
+  format_of(path);
+  Draft draft;
+  draft_open(&draft, path);
+  fclose(draft.file);
+  remove(draft.name);
+}
+
+void file_save(const char *path, const void *bytes, size_t size) {
+  Draft draft;
+  draft_open(&draft, path);
+  draft_finish(&draft, path, fwrite(bytes, 1, size, draft.file) == size);
+}
+
+#ifdef HAVE_STB
+static void write_bytes(void *file, void *bytes, int size) { fwrite(bytes, 1, (size_t)size, file); }
+#endif
+
+void image_save(const char *path, Image image) {
+  Format format = format_of(path);
+  int channels = format == PNG ? image.channels : format == PGM ? 1 : 3;
+  size_t n = image_pixels(image);
+  uint8_t *packed = host_alloc(n, (size_t)channels), *out = packed;
+  for (size_t i = 0; i < n; i++) {
+    for (int c = 0; c < channels; c++) *out++ = image.rgba[4 * i + (channels > 2 ? c : 1 + 2 * c)];
+  }
+
+  Draft draft;
+  draft_open(&draft, path);
+  int width = image.width, height = image.height;
+  bool whole = false;
+  if (format == PPM || format == PGM) {
+    fprintf(draft.file, "P%d\n%d %d\n255\n", format == PPM ? 6 : 5, width, height);
+    whole = fwrite(packed, (size_t)channels, n, draft.file) == n;
+  }
+#ifdef HAVE_STB
+  if (format == PNG) {
+    whole = stbi_write_png_to_func(write_bytes, draft.file, width, height, channels, packed, 0);
+  } else if (format == JPEG) {
+    whole = stbi_write_jpg_to_func(write_bytes, draft.file, width, height, channels, packed, 92);
+  }
+#endif
+  draft_finish(&draft, path, whole);
+  release(packed);
+}
