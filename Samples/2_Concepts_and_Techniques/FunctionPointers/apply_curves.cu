@@ -1,0 +1,16 @@
+// The kernel, compiled without sight of any function that it calls.
+#include "curves.h"
+
+static __global__ void apply(float *out, const float *in, size_t n, Chain chain) {
+  size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  float x = clamp_brightness(in[i]);  // By name: the linker fills in the address.
+  // By pointer. All the threads of a warp hold the same one, so they stay together.
+  for (int step = 0; step < chain.count; step++) x = chain.steps[step](x);
+  out[i] = x;
+}
+
+cudaError_t apply_curves(float *out, const float *in, size_t n, Chain chain, cudaStream_t stream) {
+  apply<<<(n + 255) / 256, 256, 0, stream>>>(out, in, n, chain);
+  return cudaGetLastError();
+}
