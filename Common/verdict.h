@@ -16,11 +16,14 @@ _Noreturn void sample_waive(const char *format, ...) PRINTF_LIKE(1);
 // A bad value or input file: prints one line on stderr and exits with 64.
 _Noreturn void sample_refuse(const char *format, ...) PRINTF_LIKE(1);
 
+// sample_end() without its last look at the GPU, for a sample that has ruined its context on
+// purpose.
+int verdict_conclude(void);
+
 // For the rest of Common.
 void verdict_name_program(const char *name);
 bool verdict_count(bool check_passed);  // Returns its argument.
 size_t verdict_checks(void);
 size_t verdict_failures(void);
-int verdict_conclude(void);
 
 #endif

@@ -81,7 +81,8 @@ void settings_read(Settings *settings, int argc, char **argv) {
 
   char host[256] = "";
   gethostname(host, sizeof host - 1);
-  settings->host = clean_line(format("%s", host));
+  const char *given_host = getenv("RUN_TESTS_HOST");  // In a container, the node's name.
+  settings->host = clean_line(given_host && *given_host ? given_host : format("%s", host));
   settings->output = with_host(settings->output, settings->host);
   find_own_files(settings);
 }

@@ -56,6 +56,7 @@ TEST(a_killed_runner_leaves_no_old_verdict) {
 }
 
 TEST(the_output_folder_takes_the_host_name) {
+  assert_int_equal(shell("RUN_TESTS_HOST=n7 bin/run_tests --output %h && grep n7 n7/*.json"), 0);
   assert_int_equal(shell("bin/run_tests --output 'r/%h' && ls \"r/$(uname -n)/report.json\""), 0);
 }
 

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Checks every node of a Slurm allocation, then sums the reports up. The job fails if a node does.
+#   sbatch --nodes=16 --gpus-per-node=8 deploy/check.sbatch /shared/samples/run_tests [option...]
+# Submit it from a folder that all nodes share. Options go to run_tests; the default is --quick.
+#SBATCH --job-name=gpu-check
+#SBATCH --exclusive
+#SBATCH --time=30
+#SBATCH --output=gpu-check-%j.txt
+set -u
+run_tests=${1:?give the path of run_tests}
+shift
+results=gpu-check-$SLURM_JOB_ID
+mkdir "$results" || exit
+
+# A node that fails must not end the others' checks.
+srun --ntasks-per-node=1 --kill-on-bad-exit=0 --wait=0 --mpi=none --output="$results/%N.txt" \
+  "$run_tests" --output "$results/%h" "${@:---quick}"
+
+# Reports carry host names, which Slurm's node names need not be.
+hosts=$(sinfo --noheader --Node --nodes="$SLURM_JOB_NODELIST" --format=%n | paste -sd,)
+"$run_tests" --merge "$results" --expect "$hosts" --output "$results/summary"
