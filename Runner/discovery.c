@@ -31,6 +31,8 @@ static Program read_record(const char *folder, const char *path) {
 
   const char *error = NULL;
   cJSON *record = json_load(path, 1, &error);
+  const char *file = json_text(record, "program");  // Where it is not named as the sample is.
+  if (*file) program.path = format("%s/%s", folder, file);
   const char *left_out = json_text(record, "left_out");
   if (json_number(record, "format") != 1) {
     program.broken =

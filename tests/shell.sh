@@ -30,7 +30,7 @@ copy_project() {
   cp -r "$root/tests/spoil" project/tests
   local name folder
   for name in "$@"; do
-    folder=$(cd "$root" && echo Samples/*/"$name")
+    folder=$(cd "$root" && echo Samples/[0-9]*/"$name")
     mkdir -p "project/${folder%/*}"
     cp "$root/${folder%/*}/CMakeLists.txt" "project/${folder%/*}"
     cp -r "$root/$folder" "project/$folder"

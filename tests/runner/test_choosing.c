@@ -17,6 +17,13 @@ TEST(records_hide_other_executables_and_the_current_folder) {
   assert_lists("--dir .", "a\ncudaDoctor\n");
 }
 
+TEST(a_record_may_name_its_program) {
+  script("t/main.py", PASS);
+  put("t/a.sample.json", "{\"format\": 1, \"program\": \"main.py\"}");
+  assert_int_equal(runner("--dir t"), 0);
+  assert_run("a", "passed", "");
+}
+
 TEST(a_foreign_walk_prunes_and_survives_loops) {
   const char *paths[] = {"x/one.exe",   "x/two.v2", "CMakeFiles/a.out", ".git/hook",  "libx.so",
                          "libx.so.1.2", "x.dll",    "run_tests",        "y/my.solver"};
@@ -94,6 +101,7 @@ TEST(bad_usage_is_refused_before_anything_runs) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(records_hide_other_executables_and_the_current_folder),
+      HARNESS_TEST(a_record_may_name_its_program),
       HARNESS_TEST(a_foreign_walk_prunes_and_survives_loops),
       HARNESS_TEST(our_config_is_not_applied_to_a_foreign_tree_unasked),
       HARNESS_TEST(globs_and_tags_choose),
