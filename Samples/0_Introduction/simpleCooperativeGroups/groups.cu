@@ -107,5 +107,5 @@ cudaError_t scan_by_barriers(unsigned *sums, unsigned *spare, const unsigned *va
   unsigned blocks = min(blocks_for(n), (unsigned)(multiprocessors * blocks_each));
   Scan scan = {sums, spare, values, n, steps_for(n)};
   void *arguments[] = {&scan};
-  return cudaLaunchCooperativeKernel(all_steps, blocks, THREADS, arguments, 0, stream);
+  return cudaLaunchCooperativeKernel((void *)all_steps, blocks, THREADS, arguments, 0, stream);
 }
