@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(scan NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(scan
+  SUMMARY "Computes prefix sums, from doubling in shared memory to a single pass with look-back"
+  LEVEL advanced
+  TAGS benchmark
+  APIS __shfl_up_sync __ballot_sync atomicAdd cub::DeviceScan
+  REPLACES lineOfSight
+  SOURCES main.c two_passes.cu look_back.cu scan_cub.cu
+  LIBRARIES cub)
