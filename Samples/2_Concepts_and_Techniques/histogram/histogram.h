@@ -1,0 +1,29 @@
+// The launchers. Each sets counts[v] to how often the byte v occurs in in[0..n), in GPU memory.
+// n is from 1 to UINT32_MAX, so that no count can overflow.
+#ifndef HISTOGRAM_H
+#define HISTOGRAM_H
+
+#include <cuda_runtime.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { BINS = 256 };
+
+cudaError_t histogram_global(uint32_t *counts, const uint8_t *in, size_t n, cudaStream_t stream);
+cudaError_t histogram_shared(uint32_t *counts, const uint8_t *in, size_t n, cudaStream_t stream);
+cudaError_t histogram_wide(uint32_t *counts, const uint8_t *in, size_t n, cudaStream_t stream);
+
+// The one to copy: equally fast on any data. It needs no scratch, and `in` may have any alignment.
+cudaError_t histogram_lanes(uint32_t *counts, const uint8_t *in, size_t n, cudaStream_t stream);
+
+// The yardstick. With a null `scratch`, it only sets *scratch_bytes.
+cudaError_t histogram_cub(uint32_t *counts, const uint8_t *in, size_t n, void *scratch,
+                          size_t *scratch_bytes, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
