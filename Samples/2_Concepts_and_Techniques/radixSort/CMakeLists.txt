@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(radixSort NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(radixSort
+  SUMMARY "Sorts 32-bit keys, from one bit a pass to onesweep, beside CUB"
+  LEVEL advanced
+  TAGS benchmark
+  APIS __ballot_sync __popc __syncwarp atomicAdd cub::DeviceRadixSort
+  REPLACES radixSortThrust
+  SOURCES main.c count_scan_scatter.cu onesweep.cu sort_cub.cu compare.cu
+  LIBRARIES cub)
