@@ -5,9 +5,9 @@
 #include <cstdint>
 
 // A row is four neighbouring elements in each lane, and each warp holds ROWS rows in succession.
-constexpr int THREADS = 256, WARPS = THREADS / 32, ROW = 4 * 32, ROWS = 16;
+constexpr int THREADS = 256, WARPS = THREADS / 32, ROW = 4 * 32, ROWS = 15;
 constexpr int TILE = WARPS * ROWS * ROW;
-constexpr int BLOCKS_PER_SM = 3;  // Three tiles fill three quarters of an SM's registers.
+constexpr int BLOCKS_PER_SM = 3;  // With one row more, three tiles would spill registers.
 
 // The sum of this lane's value and those of all lower lanes.
 static __device__ inline uint32_t warp_scan(uint32_t value) {
@@ -70,22 +70,26 @@ static __device__ inline uint32_t load_tile(uint4 (&quads)[ROWS], const uint32_t
 // Finishes the scan and stores it. `carry` is the sum of everything before this warp's rows.
 static __device__ inline void store_tile(uint32_t *out, const uint4 (&quads)[ROWS], size_t n,
                                          size_t tile, uint32_t carry) {
-  size_t first = first_of_thread(tile);
-  bool wide = is_whole_and_aligned(out, n, tile);
-#pragma unroll
-  for (int r = 0; r < ROWS; r++) {
-    uint32_t scanned = warp_scan(quads[r].w), before = carry + scanned - quads[r].w;
+  auto finish_row = [&](uint4 quad) {
+    uint32_t scanned = warp_scan(quad.w), before = carry + scanned - quad.w;
     carry += __shfl_sync(~0U, scanned, 31);
-    uint4 sums = {before + quads[r].x, before + quads[r].y, before + quads[r].z,
-                  before + quads[r].w};
-    size_t i = first + r * ROW;
-    if (wide) {
-      __stcs((uint4 *)(out + i), sums);  // A streaming store: L2 need not keep it.
-    } else {
-      if (i < n) out[i] = sums.x;
-      if (i + 1 < n) out[i + 1] = sums.y;
-      if (i + 2 < n) out[i + 2] = sums.z;
-      if (i + 3 < n) out[i + 3] = sums.w;
+    return uint4{before + quad.x, before + quad.y, before + quad.z, before + quad.w};
+  };
+  size_t first = first_of_thread(tile);
+  if (is_whole_and_aligned(out, n, tile)) {
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      __stcs((uint4 *)(out + first + r * ROW), finish_row(quads[r]));  // L2 need not keep it.
+    }
+  } else {
+    int left = first < n ? min(n - first, (size_t)TILE) : 0;
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      uint4 quad = finish_row(quads[r]);
+      uint32_t sums[] = {quad.x, quad.y, quad.z, quad.w};
+      for (int k = 0; k < 4; k++) {
+        if (r * ROW + k < left) out[first + r * ROW + k] = sums[k];
+      }
     }
   }
 }

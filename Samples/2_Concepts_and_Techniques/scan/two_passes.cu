@@ -32,7 +32,7 @@ static __global__ void shuffles(uint32_t *out, const uint32_t *in, size_t n, uin
   if (out && i < n) out[i] = earlier_blocks(totals) + sum;
 }
 
-// Memory is slow to answer, so each thread asks for 64 values at once.
+// Memory is slow to answer, so each thread asks for 60 values at once.
 static __global__ void __launch_bounds__(THREADS, BLOCKS_PER_SM)
     big_tiles(uint32_t *out, const uint32_t *in, size_t n, uint32_t *totals) {
   uint4 quads[ROWS];
