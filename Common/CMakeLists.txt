@@ -2,5 +2,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(sample_common STATIC ${sources})
 target_include_directories(sample_common PUBLIC .)
-target_link_libraries(sample_common PUBLIC CUDA::cudart_static m ${CMAKE_DL_LIBS})
+target_link_libraries(sample_common PUBLIC CUDA::cudart_static $<$<BOOL:${UNIX}>:m> ${CMAKE_DL_LIBS})
 samples_compiler_options(sample_common)

@@ -2,17 +2,22 @@
 #include "nvml_loader.h"
 
 #include <cuda_runtime.h>
-#include <dlfcn.h>
 #include <stdbool.h>
 #include <string.h>
 
+#include "platform.h"
+
 static void find(void *library, const char *name, void *function) {
-  void *address = dlsym(library, name);
-  memcpy(function, &address, sizeof address);  // ISO C has no cast between the two.
+  AnyFunction found = library_function(library, name);
+  memcpy(function, &found, sizeof found);
 }
 
 static Nvml load(void) {
-  void *library = dlopen("libnvidia-ml.so.1", RTLD_LAZY);
+#ifdef _WIN32
+  void *library = open_library("nvml.dll");
+#else
+  void *library = open_library("libnvidia-ml.so.1");
+#endif
   if (!library) return (Nvml){.status = NVML_NO_LIBRARY};
   Nvml loaded = {.status = NVML_OK};
 #define FIND(name, ...) find(library, "nvml" #name, &loaded.name);

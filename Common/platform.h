@@ -15,6 +15,14 @@ bool path_beside_program(char *path, size_t size, const char *name);
 // Asks for large pages behind a big buffer, which makes its first use several times cheaper.
 void prefer_large_pages(void *buffer, size_t bytes);
 
+// A shared library and a function in it, or NULL.
+typedef void (*AnyFunction)(void);
+void *open_library(const char *name);
+AnyFunction library_function(void *library, const char *name);
+
+// Makes lines reach a log in order with stderr, and survive a crash.
+void flush_lines(void);
+
 // Returns a stream on the standard output, and sends `stdout` itself to stderr from now on.
 FILE *take_stdout(void);
 

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "platform.h"
+
 static int device = 0, seed = 1;
 static bool benchmark, size_was_given, gpu_in_use;
 
@@ -46,8 +48,7 @@ void sample_parse(int argc, char **argv, Option *options) {
   }
   release(all);
 
-  // Lines reach a log in order with stderr, and survive a crash.
-  setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+  flush_lines();
   report_begin(sample_info.name, json);
   random_seed((uint64_t)seed);
 }

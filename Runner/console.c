@@ -1,25 +1,14 @@
 // What the runner prints.
 #include "console.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "platform.h"
 #include "preflight.h"
+#include "system.h"
 #include "text.h"
 
 static bool progress_is_shown;
-
-static bool on_terminal(void) {
-  static int answer = -1;
-  if (answer < 0) {
-    const char *kind = getenv("TERM");
-    answer = isatty(STDOUT_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-  }
-  return answer;
-}
 
 static void clear_progress(void) {
   if (progress_is_shown) fputs("\r\033[K", stdout);
@@ -28,12 +17,12 @@ static void clear_progress(void) {
 
 void console_progress(const Batch *batch, const Run *const running[], size_t count) {
   static double shown_at;
-  if (!on_terminal() || (progress_is_shown && wall_seconds() < shown_at + 0.2)) return;
+  static int columns = -1;
+  if (columns == 0 || (progress_is_shown && wall_seconds() < shown_at + 0.2)) return;
+  if ((columns = terminal_width()) == 0) return;
   shown_at = wall_seconds();
-  struct winsize window = {0};
-  ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
   char line[256];
-  size_t width = window.ws_col > 1 && window.ws_col < sizeof line ? window.ws_col : 80;
+  size_t width = (size_t)columns < sizeof line ? (size_t)columns : sizeof line;
 
   size_t used = (size_t)snprintf(line, width, "%zu of %zu done; running", batch->finished_count,
                                  batch->run_count);

@@ -2,9 +2,7 @@
 #include "discovery.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "files.h"
 #include "json.h"
@@ -16,7 +14,6 @@ static const char RECORD_SUFFIX[] = ".sample.json";
 typedef struct {
   Programs recorded, executables;
   Map visited;
-  struct stat runner;
 } Walk;
 
 static const char *without_suffix(const char *name, const char *suffix) {
@@ -25,8 +22,9 @@ static const char *without_suffix(const char *name, const char *suffix) {
 }
 
 static Program read_record(const char *folder, const char *path) {
-  Program program = {.path = without_suffix(path, RECORD_SUFFIX), .folder = folder};
-  program.name = base_name(program.path);
+  const char *stem = without_suffix(path, RECORD_SUFFIX);
+  Program program = {
+      .name = base_name(stem), .path = format("%s" PROGRAM_SUFFIX, stem), .folder = folder};
   program.recorded = true;
 
   const char *error = NULL;
@@ -52,14 +50,13 @@ static Program read_record(const char *folder, const char *path) {
   return program;
 }
 
-static bool is_program(const Walk *walk, const char *name, const struct stat *status) {
+static bool is_sample(const char *path) {
   static const char *const others[] = {"*.so",    "*.so.[0-9]*", "*.a",          "*.dll",
                                        "*.dylib", "run_tests",   "run_tests.exe"};
   for (size_t i = 0; i < sizeof others / sizeof *others; i++) {
-    if (fnmatch(others[i], name, 0) == 0) return false;
+    if (matches_glob(base_name(path), others[i])) return false;
   }
-  bool is_runner = status->st_dev == walk->runner.st_dev && status->st_ino == walk->runner.st_ino;
-  return S_ISREG(status->st_mode) && (status->st_mode & 0111) && !is_runner;
+  return !is_this_program(path);
 }
 
 // Each real folder is entered once, which also ends loops of links.
@@ -72,16 +69,13 @@ static void walk_folder(Walk *walk, const char *path) {
   Words names = list_folder(folder);
   for (size_t i = 0; i < names.count; i++) {
     const char *name = names.items[i], *entry = format("%s/%s", folder, name);
-    struct stat status;
-    if (stat(entry, &status) != 0) {
-      if (errno == ENOENT || errno == ELOOP) continue;  // A link that leads nowhere.
-      refuse("cannot read %s: %s", entry, strerror(errno));
-    }
-    if (S_ISDIR(status.st_mode)) {
+    FileKind kind = file_kind(entry);
+    if (kind == UNREADABLE) refuse("cannot read %s: %s", entry, strerror(errno));
+    if (kind == FOLDER) {
       if (name[0] != '.' && strcmp(name, "CMakeFiles") != 0) walk_folder(walk, entry);
-    } else if (S_ISREG(status.st_mode) && name[0] != '.' && ends_with(name, RECORD_SUFFIX)) {
+    } else if (name[0] != '.' && ends_with(name, RECORD_SUFFIX) && is_file(entry)) {
       *APPEND(walk->recorded.items, walk->recorded.count) = read_record(folder, entry);
-    } else if (is_program(walk, name, &status)) {
+    } else if (kind == EXECUTABLE && is_sample(entry)) {
       *APPEND(walk->executables.items, walk->executables.count) =
           (Program){.name = without_suffix(name, ".exe"), .path = entry, .folder = folder};
     }
@@ -90,7 +84,6 @@ static void walk_folder(Walk *walk, const char *path) {
 
 Programs discover(const char *folder) {
   Walk walk = {0};
-  stat("/proc/self/exe", &walk.runner);
   walk_folder(&walk, folder);
   return walk.recorded.count ? walk.recorded : walk.executables;
 }

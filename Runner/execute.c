@@ -1,22 +1,21 @@
 // Carries runs out: several at once, each GPU with its own share of the slots.
 #include "execute.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "console.h"
 #include "judge.h"
 #include "platform.h"
 #include "process.h"
+#include "system.h"
 
 typedef struct {
   Run *run;  // NULL while the slot is free.
   double began;
   bool timed_out;
-  char told_path[PATH_MAX + 64];
+  char told_path[LONGEST_PATH + 64];
 } Slot;
 
 static Slot slots[MAX_PARALLEL];
@@ -35,14 +34,14 @@ static const char *log_trouble(const Log *log) {
 
 // Returns whether the run is under way; if not, it is settled.
 static bool start(Batch *batch, Run *run, Slot *slot, Process *process) {
-  char log_path[2 * PATH_MAX], told[sizeof slot->told_path + 32];
+  char log_path[2 * LONGEST_PATH], told[sizeof slot->told_path + 32];
   snprintf(log_path, sizeof log_path, "%s/%s", batch->output, run->log);
   if (!log_open(&process->log, log_path)) {
     run_settle(run, FAILED, log_trouble(&process->log));
     return false;
   }
   snprintf(slot->told_path, sizeof slot->told_path, "%s/.told.%ld.%td.json", batch->output,
-           (long)getpid(), slot - slots);
+           process_number(), slot - slots);
   snprintf(told, sizeof told, "SAMPLE_REPORT_FILE=%s", slot->told_path);
   char *variables[] = {told, NULL, NULL};
   if (run->gpu != ALL_GPUS) {
@@ -73,9 +72,9 @@ static void finish(Batch *batch, Slot *slot, Process *process) {
   run->seconds = wall_seconds() - slot->began;
   log_close(&process->log);
   const char *told_error = NULL;
-  if (access(slot->told_path, F_OK) == 0) {
+  if (file_kind(slot->told_path) != MISSING) {
     run->told = json_load(slot->told_path, 1, &told_error);
-    remove(slot->told_path);
+    remove_file(slot->told_path);
   }
 
   if (slot->timed_out) {

@@ -1,25 +1,18 @@
 // Reading and writing whole files, and listing folders.
 #include "files.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "memory.h"
 #include "text.h"
 
-bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
+bool is_folder(const char *path) { return file_kind(path) == FOLDER; }
 
 bool is_file(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+  FileKind kind = file_kind(path);
+  return kind == EXECUTABLE || kind == PLAIN_FILE;
 }
 
 const char *base_name(const char *path) {
@@ -27,38 +20,31 @@ const char *base_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-const char *real_path(const char *path) {
-  char real[PATH_MAX];
-  return realpath(path, real) ? format("%s", real) : NULL;
-}
-
 static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 Words list_folder(const char *path) {
-  DIR *folder = opendir(path);
-  if (!folder) refuse("cannot read the folder %s: %s", path, strerror(errno));
-  Words names = {0};
-  for (struct dirent *entry; errno = 0, (entry = readdir(folder));) {
-    if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
-    *APPEND(names.items, names.count) = format("%s", entry->d_name);
+  Words all = {0}, names = {0};
+  if (!read_names(path, &all)) refuse("cannot read the folder %s: %s", path, strerror(errno));
+  for (size_t i = 0; i < all.count; i++) {
+    if (strcmp(all.items[i], ".") == 0 || strcmp(all.items[i], "..") == 0) continue;
+    *APPEND(names.items, names.count) = all.items[i];
   }
-  if (errno) refuse("cannot read the folder %s: %s", path, strerror(errno));
-  closedir(folder);
   if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
   return names;
 }
 
 const char *make_output_folder(const char *path) {
+  int error = 0;
   for (size_t end = 1; end <= strlen(path); end++) {
-    if (path[end] != '/' && path[end] != '\0') continue;
+    if (!strchr(SEPARATORS, path[end])) continue;  // The NUL at the end is found too.
     const char *part = format("%.*s", (int)end, path);
-    int error = mkdir(part, 0777) == 0 ? 0 : errno == EEXIST ? ENOTDIR : errno;
-    if (!is_folder(part)) refuse("cannot create the folder %s: %s", path, strerror(error));
+    error = make_folder(part) ? 0 : errno == EEXIST ? ENOTDIR : errno;
   }
+  if (!is_folder(path)) refuse("cannot create the folder %s: %s", path, strerror(error));
   const char *real = real_path(path);
-  if (!real || access(real, W_OK) != 0) refuse("cannot write in %s: %s", path, strerror(errno));
+  if (!real || !can_write_in(real)) refuse("cannot write in %s: %s", path, strerror(errno));
   return real;
 }
 
@@ -90,16 +76,16 @@ char *read_file(const char *path, size_t most_mib, size_t *length, const char **
 bool write_file(const char *folder, const char *name, void (*write)(FILE *, const void *),
                 const void *content) {
   const char *path = format("%s/%s", folder, name);
-  const char *draft = format("%s/.%s.%ld", folder, name, (long)getpid());
-  FILE *out = fopen(draft, "w");
+  const char *draft = format("%s/.%s.%ld", folder, name, process_number());
+  FILE *out = create_file(draft);
   bool written = out != NULL;
   if (out) {
     write(out, content);
-    written = fflush(out) == 0 && !ferror(out) && fsync(fileno(out)) == 0;
+    written = flush_to_disk(out) && !ferror(out);
     written = fclose(out) == 0 && written;
   }
-  if (written && rename(draft, path) == 0) return true;
+  if (written && replace_file(draft, path)) return true;
   fprintf(stderr, "run_tests: cannot write %s: %s\n", clean_line(path), strerror(errno));
-  remove(draft);
+  remove_file(draft);
   return false;
 }

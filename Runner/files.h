@@ -6,13 +6,11 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "options.h"
+#include "system.h"
 
 bool is_folder(const char *path);
 bool is_file(const char *path);
 const char *base_name(const char *path);
-// The absolute path with no links, or NULL with errno set.
-const char *real_path(const char *path);
 
 // The names in a folder, sorted, without "." and "..". Refuses if the folder cannot be read.
 Words list_folder(const char *path);

@@ -2,9 +2,9 @@
 #include "judge.h"
 
 #include <math.h>
-#include <signal.h>
 #include <string.h>
 
+#include "system.h"
 #include "text.h"
 
 static const char *missed_floor(const Run *run) {
@@ -26,6 +26,8 @@ void judge_exit(Run *run, int exit_code, const char *last_line) {
   bool says_waived = starts_with(last_line, waived) && ends_with(last_line, ")") &&
                      strlen(last_line) > strlen(waived) + 1;
   bool says_fail = starts_with(last_line, "Result = FAIL");
+  static const char loader_says[] = "error while loading shared libraries: ";
+  const char *loader = strstr(last_line, loader_says);
   bool recorded = run->program->recorded;
   run->exit_code = exit_code;
 
@@ -43,21 +45,16 @@ void judge_exit(Run *run, int exit_code, const char *last_line) {
     run_settle(run, FAILED,
                format("code %d, but it did not end with Result = %s", exit_code,
                       exit_code ? "WAIVED" : "PASS"));
+  } else if (exit_code == 127 && loader) {
+    run_settle(run, FAILED, format("a library is missing: %s", loader + strlen(loader_says)));
   } else {
     run_settle(run, FAILED, format("code %d", exit_code));
   }
 }
 
 void judge_signal(Run *run, int signal) {
-  static const char *const names[] = {
-      [SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT", [SIGILL] = "SIGILL",
-      [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",
-      [SIGKILL] = "SIGKILL", [SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGTERM] = "SIGTERM"};
-  bool named = (size_t)signal < sizeof names / sizeof *names && names[signal];
   run->exit_code = EXIT_SIGNAL + signal;
-  run_settle(
-      run, FAILED,
-      format("%s: %s", named ? names[signal] : format("signal %d", signal), strsignal(signal)));
+  run_settle(run, FAILED, describe_signal(signal));
 }
 
 void judge_strictly(Run *run) {

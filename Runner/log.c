@@ -2,30 +2,22 @@
 #include "log.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "memory.h"
+#include "system.h"
 #include "text.h"
 
 static void write_all(Log *log, const char *bytes, size_t length) {
-  while (length && !log->error) {
-    ssize_t written = write(log->file, bytes, length);
-    if (written < 0) {
-      log->error = errno;
-      return;
-    }
-    bytes += written;
-    length -= (size_t)written;
-  }
+  if (length && !log->error && fwrite(bytes, 1, length, log->file) < length) log->error = errno;
 }
 
 bool log_open(Log *log, const char *path) {
   *log = (Log){.recent = log->recent ? log->recent : allocate(2 * LOG_TAIL + 1, 1)};
   log->recent[0] = '\0';
-  log->file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (log->file < 0) log->error = errno;
+  log->file = create_file(path);
+  if (!log->file) log->error = errno;
+  if (log->file) setvbuf(log->file, NULL, _IONBF, 0);  // So that a running log can be followed.
   return !log->error;
 }
 
@@ -52,7 +44,7 @@ void log_close(Log *log) {
     unwritten = LOG_TAIL;
   }
   write_all(log, log->recent + log->recent_length - unwritten, (size_t)unwritten);
-  if (close(log->file) != 0 && !log->error) log->error = errno;
+  if (fclose(log->file) != 0 && !log->error) log->error = errno;
 }
 
 // Where the last `lines` lines begin, looking back `most_bytes` at most.

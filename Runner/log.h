@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 enum { LOG_HEAD = 1 << 20, LOG_TAIL = 1 << 20 };
 
@@ -12,7 +13,7 @@ typedef struct {
   char *recent;  // The last bytes, at least LOG_TAIL of them, and a NUL.
   size_t recent_length;
   unsigned long long total;
-  int file;
+  FILE *file;
   int error;  // The errno of the first failure, or 0.
 } Log;
 

@@ -1,7 +1,6 @@
 // Memory that lasts until the runner exits.
 #include "memory.h"
 
-#include <search.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,7 +10,7 @@
 // Blocks stay chained, so that a leak checker sees them as in use.
 typedef union Block {
   union Block *next;
-  max_align_t alignment;
+  long double alignment;
 } Block;
 static Block *blocks;
 
@@ -47,25 +46,34 @@ void *grown(void *array, size_t count, size_t size) {
   return count ? memcpy(larger, array, count * size) : larger;
 }
 
-typedef struct {
+struct Pair {
   const char *key;
   void *value;
-} Pair;
+};
 
-static int compare_pairs(const void *a, const void *b) {
-  return strcmp(((const Pair *)a)->key, ((const Pair *)b)->key);
+// Where the key is, or would go: open addressing on its FNV-1a hash.
+static struct Pair *place_of(const Map *map, const char *key) {
+  uint64_t hash = 0xCBF29CE484222325;
+  for (const char *c = key; *c; c++) hash = (hash ^ (unsigned char)*c) * 0x100000001B3;
+  size_t i = (size_t)(hash ^ hash >> 32) % map->room;
+  while (map->pairs[i].key && strcmp(map->pairs[i].key, key) != 0) i = (i + 1) % map->room;
+  return &map->pairs[i];
 }
 
 void *map_get(const Map *map, const char *key) {
-  Pair **found = tfind(&(Pair){.key = key}, &map->root, compare_pairs);
-  return found ? (*found)->value : NULL;
+  return map->count ? place_of(map, key)->value : NULL;
 }
 
 void map_put(Map *map, const char *key, void *value) {
-  Pair *pair = allocate(1, sizeof *pair);
-  pair->key = format("%s", key);
-  // As with blocks, the tree is kept within a leak checker's reach.
-  void **root = allocate(1, sizeof *root);
-  (*(Pair **)or_exit(tsearch(pair, &map->root, compare_pairs)))->value = value;
-  *root = map->root;
+  if (2 * map->count >= map->room) {
+    Map old = *map;
+    map->room = old.room ? 2 * old.room : 4;
+    map->pairs = allocate(map->room, sizeof *map->pairs);
+    for (size_t i = 0; i < old.room; i++) {
+      if (old.pairs[i].key) *place_of(map, old.pairs[i].key) = old.pairs[i];
+    }
+  }
+  struct Pair *pair = place_of(map, key);
+  map->count += !pair->key;
+  *pair = (struct Pair){pair->key ? pair->key : format("%s", key), value};
 }

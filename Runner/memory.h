@@ -17,7 +17,8 @@ void *grown(void *array, size_t count, size_t size);
 
 // A map from text to a pointer, which starts as {0}. Keys are copied.
 typedef struct {
-  void *root;
+  struct Pair *pairs;
+  size_t count, room;
 } Map;
 void *map_get(const Map *map, const char *key);
 void map_put(Map *map, const char *key, void *value);

@@ -1,7 +1,6 @@
 // Decides what is to run.
 #include "plan.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "files.h"
@@ -15,7 +14,7 @@ static bool has_tag(const Program *program, const char *tag) {
 }
 
 static bool has_name(const Program *program, const char *glob) {
-  return fnmatch(glob, program->name, 0) == 0;
+  return matches_glob(program->name, glob);
 }
 
 typedef bool Test(const Program *, const char *);
@@ -37,6 +36,8 @@ static void refuse_unmatched(Test *test, Programs programs, Words words, const c
 }
 
 static bool is_chosen(const Program *program, const Settings *settings) {
+  const char *config = settings->dir ? NULL : settings->only_config;
+  if (config && strcmp(base_name(program->folder), config) != 0) return false;
   return (!settings->only.count || any(has_name, program, settings->only)) &&
          (!settings->tags.count || any(has_tag, program, settings->tags)) &&
          !any(has_name, program, settings->exclude) &&

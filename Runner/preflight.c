@@ -45,7 +45,7 @@ static void fit_parallel(Batch *batch) {
 static void ask_doctor(Batch *batch) {
   const char *path = batch->settings->own_doctor;
   Program *doctor = allocate(1, sizeof *doctor);
-  *doctor = (Program){.name = "cudaDoctor", .recorded = true};
+  *doctor = (Program){.name = DOCTOR_NAME, .recorded = true};
   Run *run = &batch->preflight;
   *run = (Run){.program = doctor, .label = doctor->name, .log = "preflight.txt", .number = 1};
   run->gpu = ALL_GPUS;

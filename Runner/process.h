@@ -7,15 +7,21 @@
 
 #include "log.h"
 
+enum { GIVE_UP_SECONDS = 5 };
+
 // A slot for one process at a time. It starts as {0}.
 typedef struct {
   Log log;  // Receives stdout and stderr. The caller opens and closes it.
   bool running;
   int exit_code, signal;  // Once it has ended; `signal` is 0 unless one ended it.
 
-  int id, output;
   double give_up_at;  // After a kill; or 0.
-  char mark[64];      // An environment variable that all its descendants inherit.
+#ifdef _WIN32
+  void *handle, *job, *pipe;
+#else
+  int id, output;
+  char mark[64];  // An environment variable that all its descendants inherit.
+#endif
 } Process;
 
 // Takes over the signals that ask the runner to stop.
@@ -28,7 +34,7 @@ int process_start(Process *process, char *const argv[], const char *folder,
                   char *const variables[]);
 
 // Kills it and its descendants. It stops running in a later processes_wait(); one that is stuck in
-// the kernel is given up after a few seconds.
+// the kernel is given up after GIVE_UP_SECONDS.
 void process_kill(Process *process);
 
 // Gathers output until something happens or `seconds` have passed.

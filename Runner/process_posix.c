@@ -18,7 +18,6 @@
 #include "strays_linux.h"
 #include "text.h"
 
-static const double GIVE_UP_SECONDS = 5;
 static int signals = -1, null_input, own_folder, stop_signal;
 static posix_spawnattr_t attributes;
 

@@ -1,8 +1,6 @@
 // The files that sum a batch up.
 #include "reports.h"
 
-#include <unistd.h>
-
 #include "files.h"
 
 // report.json comes last, so that its verdict covers the others.
@@ -14,7 +12,8 @@ static const struct {
 enum { REPORT_COUNT = sizeof REPORTS / sizeof *REPORTS };
 
 void reports_remove(const Batch *batch) {
-  for (int i = 0; i < REPORT_COUNT; i++) unlink(format("%s/%s", batch->output, REPORTS[i].name));
+  for (int i = 0; i < REPORT_COUNT; i++)
+    remove_file(format("%s/%s", batch->output, REPORTS[i].name));
 }
 
 void reports_write(Batch *batch) {

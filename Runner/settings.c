@@ -1,10 +1,8 @@
 // The runner's command line.
 #include "settings.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "config.h"
 #include "files.h"
@@ -12,18 +10,23 @@
 #include "text.h"
 
 static const char *beside_runner(const char *name) {
-  char path[PATH_MAX];
+  char path[LONGEST_PATH];
   if (!path_beside_program(path, sizeof path, name)) refuse("cannot find its own folder");
   return format("%s", path);
 }
 
-// An install is one flat folder; a build tree has the samples in folders of their own.
+// An install is one flat folder. A build has a folder for each sample; with a multi-config
+// generator, each program is one level further down, in a folder named for its configuration.
 static void find_own_files(Settings *settings) {
-  bool installed = is_file(beside_runner("cudaDoctor.sample.json"));
-  settings->own_samples = beside_runner(installed ? "." : "Samples");
+  const char *config = *OWN_CONFIG ? OWN_CONFIG "/" : "";
   settings->own_config = beside_runner("test_args.json");
-  settings->own_doctor =
-      beside_runner(installed ? "cudaDoctor" : "Samples/1_Utilities/cudaDoctor/cudaDoctor");
+  settings->own_samples = beside_runner(".");
+  settings->own_doctor = beside_runner(DOCTOR_NAME PROGRAM_SUFFIX);
+  if (is_file(beside_runner(DOCTOR_NAME ".sample.json"))) return;
+  settings->own_samples = beside_runner(*config ? "../Samples" : "Samples");
+  settings->own_doctor = format("%s/1_Utilities/" DOCTOR_NAME "/%s" DOCTOR_NAME PROGRAM_SUFFIX,
+                                settings->own_samples, config);
+  settings->only_config = *config ? OWN_CONFIG : NULL;
 }
 
 static const char *with_host(const char *path, const char *host) {
@@ -79,10 +82,8 @@ void settings_read(Settings *settings, int argc, char **argv) {
   if (!settings->parallel) settings->parallel = settings->quick ? 4 : 1;
   refuse_mixed_modes(settings, options);
 
-  char host[256] = "";
-  gethostname(host, sizeof host - 1);
   const char *given_host = getenv("RUN_TESTS_HOST");  // In a container, the node's name.
-  settings->host = clean_line(given_host && *given_host ? given_host : format("%s", host));
+  settings->host = clean_line(given_host && *given_host ? given_host : host_name());
   settings->output = with_host(settings->output, settings->host);
   find_own_files(settings);
 }

@@ -6,6 +6,14 @@
 
 enum { MAX_PARALLEL = 256 };
 
+// The preflight. cudaDoctor needs POSIX; deviceQuery also counts the GPUs and runs a kernel on
+// each.
+#ifdef _WIN32
+#define DOCTOR_NAME "deviceQuery"
+#else
+#define DOCTOR_NAME "cudaDoctor"
+#endif
+
 typedef struct {
   const char *dir, *config;  // NULL unless given.
   const char *output;        // With %h replaced.
@@ -18,6 +26,7 @@ typedef struct {
   const char *host;
   // What was built or installed with the runner.
   const char *own_samples, *own_config, *own_doctor;
+  const char *only_config;  // In a multi-config build, the runner's own: "Release". Else NULL.
 } Settings;
 
 // Exits after --help, and refuses bad usage.

@@ -79,8 +79,8 @@ function(add_sample name)
   write_record(${name} "" false)
 
   sample_info_source(info ${name} "\"${architectures}\"")
-  file(GENERATE OUTPUT sample_info.c CONTENT "${info}")
-  add_executable(${name} ${sample_SOURCES} ${CMAKE_CURRENT_BINARY_DIR}/sample_info.c)
+  file(GENERATE OUTPUT ${name}_info.c CONTENT "${info}")
+  add_executable(${name} ${sample_SOURCES} ${CMAKE_CURRENT_BINARY_DIR}/${name}_info.c)
   target_link_libraries(${name} PRIVATE sample_common ${links})
   target_compile_definitions(${name} PRIVATE ${defines})
   set_target_properties(${name} PROPERTIES CUDA_ARCHITECTURES "${architectures}"
@@ -108,4 +108,6 @@ function(add_gpu_test test)
     SKIP_REGULAR_EXPRESSION "No GPU to run on;libcuda.so.1: cannot open")
 endfunction()
 
-include(${SAMPLES_ROOT}/tests/spoil/twin.cmake)
+if(SAMPLES_TESTS)
+  include(${SAMPLES_ROOT}/tests/spoil/twin.cmake)
+endif()

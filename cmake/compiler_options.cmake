@@ -9,8 +9,18 @@ function(samples_compiler_options target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON)
   set(c -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla)
-  set(cuda -Xcompiler=-Wall,-Wextra -Wno-deprecated-gpu-targets
+  set(cuda $<$<BOOL:${UNIX}>:-Xcompiler=-Wall,-Wextra> -Wno-deprecated-gpu-targets
     $<IF:$<BOOL:${ENABLE_CUDA_DEBUG}>,-G,-lineinfo>)
+  get_target_property(type ${target} TYPE)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS
+      _USE_MATH_DEFINES __USE_MINGW_ANSI_STDIO)
+  endif()
+  if(WIN32 AND type STREQUAL "EXECUTABLE")
+    # The manifest makes arguments and paths UTF-8. Only Microsoft's linker takes it as it is.
+    set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/windows)
+    target_sources(${target} PRIVATE ${folder}/utf8.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+  endif()
   if(SAMPLES_WERROR)
     list(APPEND c -Werror)
     list(APPEND cuda --Werror=all-warnings -Xcompiler=-Werror)

@@ -106,7 +106,7 @@ target_include_directories(${name} PRIVATE Common)
 target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
 set_source_files_properties(sample_info.c PROPERTIES
   COMPILE_DEFINITIONS \"ARCHITECTURES=\\\"$<JOIN:$<TARGET_PROPERTY:CUDA_ARCHITECTURES>,\\\\073>\\\"\")
-target_link_libraries(${name} PRIVATE CUDA::cudart_static m \${CMAKE_DL_LIBS})
+target_link_libraries(${name} PRIVATE CUDA::cudart_static $<$<BOOL:\${UNIX}>:m> \${CMAKE_DL_LIBS})
 ")
   foreach(library IN LISTS sample_LIBRARIES)
     library_lines(lines ${name} ${library} " REQUIRED")

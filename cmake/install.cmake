@@ -1,7 +1,8 @@
 # Where programs are installed: one flat folder, <prefix>/<arch>/<os>/<build type>.
 include_guard(GLOBAL)
 
-if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+cmake_path(IS_PREFIX SAMPLES_ROOT ${CMAKE_SOURCE_DIR} our_own_build)
+if(CMAKE_INSTALL_PREFIX_INITIALIZED_TO_DEFAULT AND our_own_build)
   set(CMAKE_INSTALL_PREFIX ${CMAKE_BINARY_DIR}/bin CACHE PATH "Where to install" FORCE)
 endif()
 set(CUDA_SAMPLES_INSTALL_DIR "" CACHE PATH "The exact folder to install to, in place of the prefix")
@@ -27,4 +28,18 @@ function(install_program target)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN;${ARGN}"
     INSTALL_RPATH_USE_LINK_PATH ${use_link_path} BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION ${SAMPLES_DESTINATION})
+endfunction()
+
+# The system's cJSON is a shared library. A copy goes beside the runner, with its licence, so that
+# an installed folder works on a machine that has none.
+function(install_cjson)
+  get_target_property(include samples::cjson INTERFACE_INCLUDE_DIRECTORIES)
+  file(READ ${include}/cJSON.h header LIMIT 2000)
+  string(REGEX REPLACE "^/\\*(.*SOFTWARE\\.)[^A-Z]*\\*/.*" "cJSON, in run_tests:\\1\n" licence "${header}")
+  file(GENERATE OUTPUT LICENSE-cJSON.txt CONTENT "${licence}")
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/LICENSE-cJSON.txt DESTINATION ${SAMPLES_DESTINATION})
+  if(SAMPLES_cjson_LIBRARY MATCHES "[.]so$")
+    file(REAL_PATH ${SAMPLES_cjson_LIBRARY} library)
+    install(FILES ${library} DESTINATION ${SAMPLES_DESTINATION} RENAME libcjson.so.1)
+  endif()
 endfunction()

@@ -1,45 +1,10 @@
 // A pretended GPU: the few runtime calls that Common makes.
 #include "fake_gpu.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
+#include <string.h>
 
-#include "testing.h"
-
-static const struct FakeGpu SOUND_GPU = {.free_bytes = 1 << 30, .major = 9};
-struct FakeGpu fake_gpu = {.free_bytes = 1 << 30, .major = 9};
+struct FakeGpu fake_gpu = SOUND_GPU;
 const SampleInfo sample_info = {"fake", "A sample for tests", 80, "90"};
-size_t fake_n = 1000;
-
-static void read_back(FILE *file, char *text, size_t size) {
-  rewind(file);
-  text[fread(text, 1, size - 1, file)] = '\0';
-  fclose(file);
-}
-
-const Outcome *run_sample(void (*body)(void), char **argv) {
-  FILE *out = tmpfile(), *err = tmpfile();
-  fflush(NULL);
-  pid_t child = fork();
-  if (child == 0) {
-    dup2(fileno(out), STDOUT_FILENO);
-    dup2(fileno(err), STDERR_FILENO);
-    int argc = 0;
-    while (argv[argc]) argc++;
-    sample_begin(argc, argv, (Option[]){benchmark_size_option("n", &fake_n, 5000, "items"), {0}});
-    body();
-    exit(sample_end());
-  }
-  static Outcome outcome;
-  int status = 0;
-  waitpid(child, &status, 0);
-  assert_true(WIFEXITED(status));
-  outcome.exit_code = WEXITSTATUS(status);
-  read_back(out, outcome.out, sizeof outcome.out);
-  read_back(err, outcome.err, sizeof outcome.err);
-  fake_gpu = SOUND_GPU;
-  return &outcome;
-}
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"

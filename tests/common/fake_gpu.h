@@ -11,6 +11,8 @@ extern struct FakeGpu {
   int major;
   cudaError_t start_error, late_error;
 } fake_gpu;
+#define SOUND_GPU \
+  { .free_bytes = 1 << 30, .major = 9 }
 
 typedef struct {
   int exit_code;

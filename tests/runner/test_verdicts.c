@@ -15,6 +15,8 @@ TEST(a_samples_exit_code_and_last_line_must_agree) {
                {"echo Result = FAIL", "failed", "Result = FAIL", 1},
                {PASS "; exit 2", "failed", "did not end with Result = WAIVED", 2},
                {PASS "; exit 7", "failed", "code 7", 7},
+               {"echo a: error while loading shared libraries: libx.so.1: no; exit 127", "failed",
+                "missing: libx.so.1", 127},
                {PASS "; kill -SEGV $$", "failed", "SIGSEGV", 139},
                {"echo { > $SAMPLE_REPORT_FILE; " PASS, "failed", "cannot be read", 1}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

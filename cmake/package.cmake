@@ -1,0 +1,27 @@
+# What is installed besides the programs, and the packages that cpack makes of it all.
+
+# For find_package(CudaSamples). Common goes as source, to be built with the user's own toolkit.
+install(DIRECTORY Common cmake DESTINATION share/CudaSamples)
+install(FILES LICENSE DESTINATION share/CudaSamples)
+
+# The name says what is inside, since the default build is for this machine's GPUs alone.
+set(built_for ${CMAKE_CUDA_ARCHITECTURES})
+list(TRANSFORM built_for REPLACE "-.*" "")
+list(JOIN built_for "." built_for)
+set(CPACK_PACKAGE_NAME cuda-sample-suite)
+set(CPACK_PACKAGE_FILE_NAME "${CPACK_PACKAGE_NAME}-${PROJECT_VERSION}-\
+cuda${CUDAToolkit_VERSION_MAJOR}-sm${built_for}-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "CUDA samples that check themselves, and their runner")
+set(CPACK_PACKAGE_CONTACT "The authors of cuda-sample-suite")
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/package_kinds.cmake)
+set(CPACK_GENERATOR TGZ)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libstdc++6")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE amd64)
+endif()
+include(CPack)

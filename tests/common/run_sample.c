@@ -1,0 +1,38 @@
+// Runs a sample's body on the pretended GPU, in a process of its own.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "fake_gpu.h"
+#include "testing.h"
+
+size_t fake_n = 1000;
+
+static void read_back(FILE *file, char *text, size_t size) {
+  rewind(file);
+  text[fread(text, 1, size - 1, file)] = '\0';
+  fclose(file);
+}
+
+const Outcome *run_sample(void (*body)(void), char **argv) {
+  FILE *out = tmpfile(), *err = tmpfile();
+  fflush(NULL);
+  pid_t child = fork();
+  if (child == 0) {
+    dup2(fileno(out), STDOUT_FILENO);
+    dup2(fileno(err), STDERR_FILENO);
+    int argc = 0;
+    while (argv[argc]) argc++;
+    sample_begin(argc, argv, (Option[]){benchmark_size_option("n", &fake_n, 5000, "items"), {0}});
+    body();
+    exit(sample_end());
+  }
+  static Outcome outcome;
+  int status = 0;
+  waitpid(child, &status, 0);
+  assert_true(WIFEXITED(status));
+  outcome.exit_code = WEXITSTATUS(status);
+  read_back(out, outcome.out, sizeof outcome.out);
+  read_back(err, outcome.err, sizeof outcome.err);
+  fake_gpu = (struct FakeGpu)SOUND_GPU;
+  return &outcome;
+}

@@ -1,0 +1,11 @@
+# A cmocka program, which is one ctest entry.
+function(add_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${test_SOURCES})
+  target_include_directories(${name} PRIVATE ${SAMPLES_ROOT}/tests)
+  target_link_libraries(${name} PRIVATE ${test_LIBRARIES} samples::cmocka)
+  samples_compiler_options(${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS host TIMEOUT 300)
+  set_property(GLOBAL APPEND PROPERTY samples_unit_tests ${name})
+endfunction()

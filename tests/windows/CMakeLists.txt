@@ -1,0 +1,33 @@
+# The runner and Common's host parts for Windows, with their tests. It is a project of its own, since
+# nvcc does not work with mingw-w64; only the toolkit's headers are used. scripts/matrix runs it.
+cmake_minimum_required(VERSION 3.20...4.1)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  return()
+endif()
+project(HostOnWindows C RC)
+foreach(module declaration compiler_options dependencies install left_out)
+  include(../../cmake/${module}.cmake)
+endforeach()
+enable_testing()
+add_subdirectory(../../Runner Runner)
+need_cmocka()
+include(../unit_test.cmake)
+
+set(CUDA_INCLUDE "" CACHE PATH "The include folder of a CUDA toolkit")
+file(GLOB sources ${SAMPLES_ROOT}/Common/*.c)
+add_library(common STATIC ${sources} ../common/fake_gpu.c)
+target_include_directories(common PUBLIC ${SAMPLES_ROOT}/Common ../common)
+target_include_directories(common SYSTEM PUBLIC ${CUDA_INCLUDE})
+target_compile_definitions(common PRIVATE NVTX_DISABLE)
+samples_compiler_options(common)
+
+foreach(topic options expect numbers)
+  add_unit_test(test_${topic} SOURCES ../common/test_${topic}.c LIBRARIES common)
+endforeach()
+add_unit_test(test_config SOURCES ../runner/test_config.c LIBRARIES runner)
+
+add_executable(fake fake_windows.c)
+target_link_libraries(fake PRIVATE common)
+samples_compiler_options(fake)
+add_unit_test(test_runner SOURCES test_runner_windows.c LIBRARIES runner)
+add_dependencies(test_runner fake run_tests)
