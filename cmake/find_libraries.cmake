@@ -63,7 +63,7 @@ function(find_sample_library result name)
   set(only_the_toolkit "")
   if(library_TOOLKIT_HEADER)
     # A library from another toolkit on this machine must not stand in for a missing one.
-    set(only_the_toolkit NO_DEFAULT_PATH)
+    set(only_the_toolkit NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
     set(library_HEADER ${library_TOOLKIT_HEADER})
   endif()
   list(TRANSFORM SAMPLES_TOOLKIT_EXTRAS APPEND /include OUTPUT_VARIABLE extra_include)

@@ -106,7 +106,9 @@ int harness_begin(__attribute__((unused)) void **state) {
   if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
   put("bin/test_args.json", "{}");
   doctor_finds(1, "", "");
-  return shell("cp '" RUN_TESTS "' bin/");
+  if (!*EMULATOR) return shell("cp '" RUN_TESTS "' bin/");
+  script("bin/run_tests", "exec " EMULATOR " $0.foreign \"$@\"");  // In a cross build.
+  return shell("cp '" RUN_TESTS "' bin/run_tests.foreign");
 }
 
 int harness_end(__attribute__((unused)) void **state) {

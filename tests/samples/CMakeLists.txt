@@ -2,7 +2,8 @@ get_property(samples GLOBAL PROPERTY samples_built)
 foreach(name IN LISTS samples)
   add_test(NAME interface.${name}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/interface $<TARGET_FILE:${name}> ${CUDA_cuda_driver_LIBRARY})
-  set_tests_properties(interface.${name} PROPERTIES LABELS interface TIMEOUT 120)
+  set_tests_properties(interface.${name} PROPERTIES LABELS interface TIMEOUT 120
+    ENVIRONMENT EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR})
 endforeach()
 
 add_test(NAME index_is_current COMMAND ${CMAKE_COMMAND} -DCHECK=ON -P ${SAMPLES_ROOT}/cmake/index.cmake)
