@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(attention NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(attention
+  SUMMARY "Computes attention in one fused kernel, from online softmax to wgmma with overlap"
+  LEVEL advanced
+  TAGS benchmark
+  APIS mma.sync ldmatrix cp.async wgmma cp.async.bulk.tensor mbarrier setmaxnreg
+    cuTensorMapEncodeTiled
+  SOURCES main.c reference.c attention_online.cu attention_mma.cu attention_wgmma.cu
+  LIBRARIES cublas
+  ARCH_SPECIFIC 90)
