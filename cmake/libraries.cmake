@@ -44,6 +44,7 @@ declare_library(nvjitlink TITLE nvJitLink PACKAGE libnvjitlink-dev
 declare_library(npp TITLE NPP PACKAGE libnpp-dev
   FILE nppicc nppif nppist nppc TOOLKIT_HEADER nppi.h)
 declare_library(nvjpeg TITLE nvJPEG PACKAGE libnvjpeg-dev FILE nvjpeg TOOLKIT_HEADER nvjpeg.h)
+declare_library(nvtx TITLE NVTX PACKAGE cuda-nvtx TOOLKIT_HEADER nvtx3/nvToolsExt.h)
 declare_library(cub TITLE "CUB and Thrust" PACKAGE cuda-cccl TOOLKIT_HEADER cub/cub.cuh)
 declare_library(driver TITLE "the driver API's link stub" PACKAGE cuda-driver-dev
   TARGETS CUDA::cuda_driver TOOLKIT_HEADER cuda.h)

@@ -11,4 +11,5 @@ add_sample(nvtxRanges
   LEVEL intermediate
   APIS nvtxDomainCreateA nvtxDomainRangePushEx nvtxDomainRangeStartEx nvtxDomainMarkEx
     nvtxNameCudaStreamA
-  SOURCES main.c differences.cu)
+  SOURCES main.c differences.cu
+  LIBRARIES nvtx)
