@@ -77,6 +77,9 @@ function(need_stb)
   if(folder)
     add_library(samples::stb INTERFACE IMPORTED GLOBAL)
     target_include_directories(samples::stb INTERFACE ${folder})
+    if(SAMPLES_SANITIZE)  # Its JPEG writer shifts bits out of a signed int.
+      target_compile_options(samples::stb INTERFACE $<$<COMPILE_LANGUAGE:C>:-fno-sanitize=shift-base>)
+    endif()
   endif()
 endfunction()
 

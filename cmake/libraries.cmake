@@ -7,7 +7,7 @@ include_guard(GLOBAL)
 # FIND            arguments of the find_package() that defines the targets; CUDAToolkit by default
 # TOOLKIT_HEADER  a header that the toolkit in use must hold
 # HEADER, FILE    a header and libraries to look for, where CMake knows no target
-# DOWNLOAD        dependencies.cmake finds it or downloads it, in need_<name>()
+# DOWNLOAD        dependencies.cmake finds it or downloads it, in need_<name>(); an export only looks
 # PART            the folder Common/<name>, built for the samples that ask for it
 # NEEDS, WANTS    what a part must have, and what it uses where found (it then sees HAVE_<NAME>)
 # ESSENTIAL       part of a sound install: without it, its samples count as failed
@@ -53,7 +53,8 @@ declare_library(mpi TITLE MPI PACKAGE libopenmpi-dev FIND MPI COMPONENTS C TARGE
 declare_library(openmp TITLE OpenMP PACKAGE libomp-dev
   FIND OpenMP COMPONENTS C TARGETS OpenMP::OpenMP_C)
 declare_library(vulkan TITLE Vulkan PACKAGE libvulkan-dev FILE vulkan HEADER vulkan/vulkan.h)
-declare_library(stb TITLE "stb, for PNG and JPEG," PACKAGE libstb-dev DOWNLOAD)
+declare_library(stb TITLE "stb, for PNG and JPEG," PACKAGE libstb-dev HEADER stb_image_write.h
+  DOWNLOAD)
 declare_library(glew TITLE GLEW PACKAGE libglew-dev FILE GLEW GL HEADER GL/glew.h)
 declare_library(glut TITLE FreeGLUT PACKAGE freeglut3-dev FILE glut HEADER GL/freeglut.h)
 declare_library(egl TITLE EGL PACKAGE libegl-dev FILE EGL HEADER EGL/egl.h)

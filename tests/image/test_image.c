@@ -1,0 +1,211 @@
+// Images in and out: every kind of pixel, and every way for a file to be wrong.
+#include <dirent.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "buffers.h"
+#include "image/picture.h"
+#include "inputs.h"
+#include "testing.h"
+
+static char folder[] = "/tmp/test_image.XXXXXX";
+
+// Returns how many files there were.
+static int empty_folder(void) {
+  int count = 0;
+  DIR *listing = opendir(".");
+  for (struct dirent *entry; listing && (entry = readdir(listing));) {
+    count += entry->d_name[0] != '.' && remove(entry->d_name) == 0;
+  }
+  if (listing) closedir(listing);
+  return count;
+}
+
+#define PUT(path, text) file_save(path, text, sizeof(text) - 1)
+
+static void load(const char *path) { image_load(path); }
+static void save(const char *path) { image_save(path, generated_picture(300, 200)); }
+
+static void save_on_full_disk(const char *path) {
+  signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, 1000});
+  save(path);
+}
+
+static void assert_refused(void (*action)(const char *), const char *path, const char *reason) {
+  FILE *err = tmpfile();
+  fflush(NULL);
+  if (fork() == 0) {
+    dup2(fileno(err), STDERR_FILENO);
+    action(path);
+    _exit(0);
+  }
+  int status = 0;
+  wait(&status);
+  char said[512] = "";
+  rewind(err);
+  said[fread(said, 1, sizeof said - 1, err)] = '\0';
+  fclose(err);
+  assert_contains(said, path);
+  assert_contains(said, reason);
+  assert_true(WIFEXITED(status));
+  assert_int_equal(WEXITSTATUS(status), 64);
+}
+
+// Saves random pixels of this kind, and expects all of them back.
+static void round_trip(const char *path, int width, int height, int channels) {
+  Image image = image_new(width, height, channels);
+  size_t bytes = 4 * image_pixels(image);
+  random_fill(image.rgba, bytes);
+  for (uint8_t *pixel = image.rgba; pixel < image.rgba + bytes; pixel += 4) {
+    if (channels < 3) pixel[0] = pixel[2] = pixel[1];
+    if (channels % 2) pixel[3] = 255;
+  }
+  image_save(path, image);
+  Image back = image_load(path);
+  assert_true(back.width == width && back.height == height && back.channels == channels);
+  assert_memory_equal(back.rgba, image.rgba, bytes);
+}
+
+// Whatever is cut from the end of the file, it is refused.
+static void assert_no_part_loads(const char *path) {
+  image_save(path, generated_picture(13, 9));
+  struct stat file;
+  assert_int_equal(stat(path, &file), 0);
+  for (off_t size = file.st_size - 1; size >= 0; size -= size > file.st_size - 16 ? 1 : 7) {
+    assert_int_equal(truncate(path, size), 0);
+    assert_refused(load, path, "");
+  }
+}
+
+TEST(ppm_and_pgm_keep_every_pixel) {
+  round_trip("a.ppm", 1, 1, 3);
+  round_trip("with space.PPM", 101, 7, 3);
+  round_trip("a.pgm", 3, 257, 1);
+  round_trip("a.pgm", IMAGE_MAX_SIDE, 1, 1);
+}
+
+TEST(ppm_is_scaled_by_its_white) {
+  PUT("deep", "P6\r\n# 9 9\r\n1 1\n65535\n\xFF\xFF\x80\x00\x00\xFF");
+  assert_memory_equal(image_load("deep").rgba, "\xFF\x80\x01\xFF", 4);
+  PUT("ten bits", "P5 2 1 1023 \x03\xFF\x01\x00");
+  assert_memory_equal(image_load("ten bits").rgba, "\xFF\xFF\xFF\xFF\x40\x40\x40\xFF", 8);
+  PUT("blank first", "P5 2 1 20\n\n\x7F");  // A pixel that looks like a blank; one above white.
+  assert_memory_equal(image_load("blank first").rgba, "\x80\x80\x80\xFF\xFF\xFF\xFF\xFF", 8);
+}
+
+TEST(bad_files_are_refused) {
+  assert_refused(load, "missing.png", "No such file");
+  assert_refused(load, folder, "Is a directory");
+  const char *const cases[][2] = {{"", "is not a PNG"},
+                                  {"GIF89a", "is not a PNG"},
+                                  {"P3 1 1 255 0 0 0", "binary PPM"},
+                                  {"P6 -1 1 255 abc", "damaged header"},
+                                  {"P6 1 1 0 abc", "damaged header"},
+                                  {"P6 1 1 65536 abcdef", "damaged header"},
+                                  {"P6 4294967297 1 255 abc", "damaged header"},
+                                  {"P6 0 1 255 ", "has 0 x 1 pixels"},
+                                  {"P6 32769 1 255 ", "has 32769 x 1 pixels"},
+                                  {"P6 16384 8193 255 ", "has 16384 x 8193 pixels"}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    file_save("bad", cases[i][0], strlen(cases[i][0]));
+    assert_refused(load, "bad", cases[i][1]);
+  }
+  assert_no_part_loads("short.ppm");
+}
+
+TEST(a_file_is_written_whole_or_not_at_all) {
+  empty_folder();
+  assert_refused(image_check_path, "a.gif", "must end in");
+  assert_refused(image_check_path, "a.png.d/b", "must end in");
+  assert_refused(image_check_path, "nowhere/a.ppm", "No such file");
+  image_check_path("a.ppm");
+  assert_int_equal(empty_folder(), 0);
+
+  PUT("kept.ppm", "P5 1 1 255 x");
+  PUT("kept.ppm.part0", "P5 1 1 255 y");
+  assert_refused(save_on_full_disk, "kept.ppm", "too large");
+  assert_int_equal(image_load("kept.ppm").rgba[0], 'x');
+  assert_int_equal(image_load("kept.ppm.part0").rgba[0], 'y');
+  assert_int_equal(mkdir("folder.ppm", 0700), 0);
+  assert_refused(save, "folder.ppm", "Is a directory");
+  assert_int_equal(empty_folder(), 3);
+}
+
+static void need_stb(void) {
+#ifndef HAVE_STB
+  skip();
+#endif
+}
+
+TEST(png_keeps_grey_and_alpha) {
+  need_stb();
+  for (int channels = 1; channels <= 4; channels++) {
+    round_trip("a.png", 1, 1, channels);
+    round_trip("a.png", 37, 5, channels);
+  }
+  assert_refused(save_on_full_disk, "a.png", "too large");
+}
+
+TEST(jpeg_comes_back_nearly_the_same) {
+  need_stb();
+  Image image = generated_picture(99, 67);
+  image_save("a.jpeg", image);
+  assert_int_equal(rename("a.jpeg", "misnamed.png"), 0);
+  Image back = image_load("misnamed.png");
+  assert_true(back.width == 99 && back.height == 67);
+  int error = 0, values = 4 * 99 * 67;
+  for (int i = 0; i < values; i++) error += abs(back.rgba[i] - image.rgba[i]);
+  assert_in_range(error, 1, 4 * values);  // The grain alone is 4 on average.
+}
+
+// stb does not look at checksums, so these have none. The pixels are in a block that is stored.
+#define PNG(header, chunks) \
+  "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR" header "\0\0\0...." chunks "\0\0\0\0IEND...."
+
+TEST(png_of_16_bits_or_with_a_palette) {
+  need_stb();
+  PUT("deep",
+      PNG("\0\0\0\1\0\0\0\1\x10\4", "\0\0\0\x10IDAT\x78\1\1\5\0\xFA\xFF\0\x12\x34\x80\0........"));
+  Image deep = image_load("deep");
+  assert_int_equal(deep.channels, 2);
+  assert_memory_equal(deep.rgba, "\x12\x12\x12\x80", 4);
+  PUT("palette", PNG("\0\0\0\1\0\0\0\1\x08\3",
+                     "\0\0\0\3PLTExyz....\0\0\0\1tRNSw...."
+                     "\0\0\0\x0DIDAT\x78\1\1\2\0\xFD\xFF\0\0........"));
+  Image palette = image_load("palette");
+  assert_int_equal(palette.channels, 4);
+  assert_memory_equal(palette.rgba, "xyzw", 4);
+}
+
+TEST(bad_png_and_jpeg_are_refused) {
+  need_stb();
+  PUT("wide", PNG("\0\0\x80\1\0\0\0\1\x08\2", "\0\0\0\0IDAT...."));
+  assert_refused(load, "wide", "has 32769 x 1 pixels");
+  PUT("huge", PNG("\0\1\0\0\0\1\0\0\x08\2", "\0\0\0\0IDAT...."));
+  assert_refused(load, "huge", "too large");
+  PUT("rubbish", PNG("\0\0\0\1\0\0\0\1\x08\2", "\0\0\0\4IDATwhat...."));
+  assert_refused(load, "rubbish", "cannot decode");
+  assert_no_part_loads("short.png");
+  assert_no_part_loads("short.jpg");
+}
+
+int main(void) {
+  if (!mkdtemp(folder) || chdir(folder) != 0) return 1;
+  const struct CMUnitTest tests[] = {cmocka_unit_test(ppm_and_pgm_keep_every_pixel),
+                                     cmocka_unit_test(ppm_is_scaled_by_its_white),
+                                     cmocka_unit_test(bad_files_are_refused),
+                                     cmocka_unit_test(a_file_is_written_whole_or_not_at_all),
+                                     cmocka_unit_test(png_keeps_grey_and_alpha),
+                                     cmocka_unit_test(jpeg_comes_back_nearly_the_same),
+                                     cmocka_unit_test(png_of_16_bits_or_with_a_palette),
+                                     cmocka_unit_test(bad_png_and_jpeg_are_refused)};
+  int failed = cmocka_run_group_tests(tests, NULL, NULL);
+  empty_folder();
+  rmdir(folder);
+  release_all();
+  return failed;
+}

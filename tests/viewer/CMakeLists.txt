@@ -1,0 +1,30 @@
+find_sample_library(viewer viewer)
+add_unit_test(test_camera SOURCES test_camera.c LIBRARIES ${viewer})
+
+# The viewer's own sources on the pretended GPU, once with no OpenGL and once with the real one.
+function(add_viewer_program name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${SAMPLES_ROOT}/Common/\\1/*.c" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_executable(${name} quarters.c ${sources})
+  target_link_libraries(${name} PRIVATE common_on_fake_gpu)
+  samples_compiler_options(${name})
+endfunction()
+
+add_viewer_program(quarters_without_opengl viewer image)
+add_test(NAME viewer.headless
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headless $<TARGET_FILE:quarters_without_opengl>)
+set_tests_properties(viewer.headless PROPERTIES LABELS viewer TIMEOUT 120)
+
+set(program "")
+find_package(X11 QUIET)
+if(TARGET sample_opengl AND X11_FOUND)
+  add_viewer_program(quarters viewer image opengl)
+  target_sources(quarters PRIVATE fake_sharing.c)
+  target_compile_definitions(quarters PRIVATE HAVE_OPENGL)
+  target_link_libraries(quarters PRIVATE samples::GLEW samples::GL samples::glut samples::EGL)
+  add_executable(close_button close_button.c)
+  target_link_libraries(close_button PRIVATE X11::X11)
+  set(program $<TARGET_FILE:quarters> $<TARGET_FILE:close_button>)
+endif()
+add_test(NAME viewer.window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window ${program})
+set_tests_properties(viewer.window PROPERTIES LABELS viewer TIMEOUT 300 SKIP_RETURN_CODE 77)
