@@ -4,12 +4,19 @@
 
 constexpr int THREADS = 256;
 
+// The barriers are in here too: with -G, static shared memory would push the stages off alignment.
+struct DoubleBuffer {
+  Stage stages[2];
+  Barrier full[2];
+};
+
 static __global__ void HOPPER_BOUNDS(THREADS)
     warpgroups(const __grid_constant__ CUtensorMap a, const __grid_constant__ CUtensorMap b,
                Gemm g) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-  extern __shared__ Stage stages[];
-  __shared__ Barrier full[2];
+  extern __shared__ DoubleBuffer buffer[];
+  auto &stages = buffer->stages;
+  auto &full = buffer->full;
   int across = ceil_div(g.n, TILE_N), steps = ceil_div(g.k, DEPTH);
   int top = blockIdx.x / across * TILE_M, left = blockIdx.x % across * TILE_N;
   auto fetch = [&](int step) {
@@ -47,7 +54,7 @@ static __global__ void HOPPER_BOUNDS(THREADS)
 }
 
 cudaError_t gemm_wgmma(Gemm g, EncodeTiled encode, cudaStream_t stream) {
-  constexpr int BYTES = 2 * sizeof(Stage);
+  constexpr int BYTES = sizeof(DoubleBuffer);
   if (cudaError_t error = prepare(warpgroups, BYTES)) return error;
   if (!rows_are_aligned(g)) return gemm_wmma(g, stream);
 
