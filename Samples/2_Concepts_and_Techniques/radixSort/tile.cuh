@@ -24,12 +24,12 @@ struct Digit {
 #pragma unroll
     for (int bit = 0; bit < BITS; bit++) {
       asm volatile(
-          "{ .reg .pred set;\n"
-          "  and.b32 %0, %1, %2;\n"
-          "  setp.ne.u32 set, %0, 0;\n"
+          "{ .reg .pred set; .reg .b32 bit;\n"
+          "  and.b32 bit, %1, %2;\n"
+          "  setp.ne.u32 set, bit, 0;\n"
           "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
           "  @!set not.b32 %0, %0; }"
-          : "=&r"(agree[bit])
+          : "=r"(agree[bit])
           : "r"(digit), "r"(1 << bit));
     }
     unsigned all = agree[0] & agree[BITS - 1];
