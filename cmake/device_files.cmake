@@ -1,14 +1,17 @@
 # Device code that a program loads or compiles as it runs. Exports include this too.
 include_guard(GLOBAL)
 
-# Gives the program `const char kernel_cu[]`: the text of kernel.cu, ending with a NUL.
+# Gives the program `const char kernel_cu[]`, the bytes of kernel.cu and then a NUL, and
+# `const size_t kernel_cu_size`, which does not count the NUL.
 function(embed_text target file)
   cmake_path(GET file FILENAME symbol)
   string(MAKE_C_IDENTIFIER ${symbol} symbol)
   file(READ ${file} hex HEX)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
-  file(GENERATE OUTPUT ${source} CONTENT "const char ${symbol}[] = {${bytes}0};\n")
+  file(GENERATE OUTPUT ${source} CONTENT "#include <stddef.h>
+const char ${symbol}[] = {${bytes}0};
+const size_t ${symbol}_size = sizeof ${symbol} - 1;\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   target_sources(${target} PRIVATE ${source})
 endfunction()
@@ -50,4 +53,11 @@ function(add_module result target file)
   add_custom_target(${target}_module DEPENDS ${outputs})
   add_dependencies(${target} ${target}_module)
   set(${result} ${outputs} PARENT_SCOPE)
+endfunction()
+
+# Compiles the target's tile kernels, which need C++20. CMake knows that level for nvcc only from
+# 3.25.2, so it is given as an option.
+function(enable_tiles target)
+  set_property(TARGET ${target} PROPERTY CUDA_STANDARD)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--enable-tile>")
 endfunction()

@@ -8,6 +8,7 @@ include_guard(GLOBAL)
 # TOOLKIT_HEADER  a header that the toolkit in use must hold
 # HEADER, FILE    a header and libraries to look for, where CMake knows no target
 # DOWNLOAD        dependencies.cmake finds it or downloads it, in need_<name>(); an export only looks
+# SCRIPT          cmake/<name>.cmake finds it, in need_<name>(), for the suite and for exports
 # PART            the folder Common/<name>, built for the samples that ask for it
 # NEEDS, WANTS    what a part must have, and what it uses where found (it then sees HAVE_<NAME>)
 # ESSENTIAL       part of a sound install: without it, its samples count as failed
@@ -21,8 +22,8 @@ macro(read_library name)
   if(NOT library_words)
     message(FATAL_ERROR "'${name}' is not declared in cmake/libraries.cmake.")
   endif()
-  cmake_parse_arguments(library "ESSENTIAL;DOWNLOAD;PART" "TITLE;PACKAGE;TOOLKIT_HEADER;HEADER"
-    "TARGETS;FIND;FILE;NEEDS;WANTS" ${library_words})
+  cmake_parse_arguments(library "ESSENTIAL;DOWNLOAD;SCRIPT;PART"
+    "TITLE;PACKAGE;TOOLKIT_HEADER;HEADER" "TARGETS;FIND;FILE;NEEDS;WANTS" ${library_words})
 endmacro()
 
 declare_library(cublas TITLE cuBLAS PACKAGE libcublas-dev ESSENTIAL
@@ -41,6 +42,7 @@ declare_library(nvrtc TITLE NVRTC PACKAGE cuda-nvrtc-dev
   TARGETS CUDA::nvrtc TOOLKIT_HEADER nvrtc.h)
 declare_library(nvjitlink TITLE nvJitLink PACKAGE libnvjitlink-dev
   FILE nvJitLink TOOLKIT_HEADER nvJitLink.h)
+declare_library(nvvm TITLE libNVVM PACKAGE cuda-nvvm SCRIPT)
 declare_library(npp TITLE NPP PACKAGE libnpp-dev
   FILE nppicc nppif nppist nppc TOOLKIT_HEADER nppi.h)
 declare_library(nvjpeg TITLE nvJPEG PACKAGE libnvjpeg-dev FILE nvjpeg TOOLKIT_HEADER nvjpeg.h)
