@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.20...4.1)
+project(ptxgen NONE)
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/../../../cmake/Samples.cmake)
+  message(FATAL_ERROR "This folder builds only inside the suite. For a copy that builds anywhere, "
+    "run this in the suite: cmake -P cmake/export.cmake ${PROJECT_NAME} <folder>")
+endif()
+include(../../../cmake/Samples.cmake)
+
+add_sample(ptxgen
+  SUMMARY "Compiles NVVM IR to PTX with libNVVM and libdevice, then loads and runs it"
+  LEVEL advanced
+  APIS nvvmAddModuleToProgram nvvmLazyAddModuleToProgram nvvmVerifyProgram nvvmCompileProgram
+    cudaLibraryLoadData
+  REPLACES simple cuda-c-linking cuda-shared-memory syscalls
+  SOURCES main.c compile.c
+  EMBED bins.ll normal.ll
+  LIBRARIES nvvm
+  MIN_TOOLKIT 12.8)
