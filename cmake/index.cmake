@@ -62,6 +62,19 @@ foreach(list IN LISTS lists)
   endforeach()
 endforeach()
 
+# The Python samples have a record in place of a declaration, and may share a C sample's name.
+string(APPEND categories "\n### python\n\n| Sample | Shows | Needs |\n|---|---|---|\n")
+file(GLOB records ${SAMPLES_ROOT}/Samples/python/*/*.sample.json)
+foreach(record IN LISTS records)
+  file(READ ${record} text)
+  string(JSON name GET "${text}" name)
+  string(JSON summary GET "${text}" summary)
+  file(STRINGS ${SAMPLES_ROOT}/Samples/python/${name}/requirements.txt needs)
+  list(TRANSFORM needs REPLACE "[^a-z-].*" "")
+  list(JOIN needs ", " needs)
+  string(APPEND categories "| [${name}](../Samples/python/${name}) | ${summary} | ${needs} |\n")
+endforeach()
+
 set(page "<!-- Written by `cmake -P cmake/index.cmake`, from each sample's add_sample(). -->
 # The samples
 
