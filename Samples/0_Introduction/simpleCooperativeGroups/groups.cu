@@ -2,6 +2,8 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
+#include <algorithm>
+
 #include "groups.h"
 
 namespace cg = cooperative_groups;
@@ -104,7 +106,7 @@ cudaError_t scan_by_barriers(unsigned *sums, unsigned *spare, const unsigned *va
   if (!supported) return cudaErrorNotSupported;
 
   // Blocks can wait for each other only if all are on the GPU at once, which limits their number.
-  unsigned blocks = min(blocks_for(n), (unsigned)(multiprocessors * blocks_each));
+  unsigned blocks = std::min(blocks_for(n), (unsigned)(multiprocessors * blocks_each));
   Scan scan = {sums, spare, values, n, steps_for(n)};
   void *arguments[] = {&scan};
   return cudaLaunchCooperativeKernel((void *)all_steps, blocks, THREADS, arguments, 0, stream);
