@@ -66,7 +66,8 @@ struct Scan {
 
 static int steps_for(size_t n) { return n <= 2 ? 1 : 1 + steps_for((n + 1) / 2); }
 
-static __device__ void scan_step(const cg::grid_group &grid, Scan scan, int step) {
+// Not inlined, since the assembler of CUDA 12.0 crashes on that.
+static __device__ __noinline__ void scan_step(const cg::grid_group &grid, Scan scan, int step) {
   bool to_sums = (scan.steps - step) % 2;
   unsigned *out = to_sums ? scan.sums : scan.spare;
   const unsigned *in = step == 0 ? scan.values : to_sums ? scan.spare : scan.sums;
