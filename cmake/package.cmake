@@ -1,7 +1,9 @@
 # What is installed besides the programs, and the packages that cpack makes of it all.
 
 # For find_package(CudaSamples). Common goes as source, to be built with the user's own toolkit.
-install(DIRECTORY Common cmake DESTINATION share/CudaSamples)
+# The samples' sources bring the lessons, the Python samples, and what export.cmake copies.
+install(DIRECTORY Common cmake Samples DESTINATION share/CudaSamples USE_SOURCE_PERMISSIONS
+  PATTERN __pycache__ EXCLUDE PATTERN build EXCLUDE)
 install(FILES LICENSE DESTINATION share/CudaSamples)
 
 # The name says what is inside, since the default build is for this machine's GPUs alone.
