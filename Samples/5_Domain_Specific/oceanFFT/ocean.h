@@ -1,0 +1,42 @@
+// The launchers. A square patch of sea, n cells a side, repeats to the horizon.
+#ifndef OCEAN_H
+#define OCEAN_H
+
+#include <cuda_runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PATCH 200.0F  // Metres a side.
+#define GRAVITY 9.81F
+
+// A surface is three planes of n x n floats: how far the water has moved up, along x and along z.
+enum { PLANES = 3 };
+
+// Writes the transforms of the planes at `time` seconds, each n rows of n / 2 + 1. `noise` holds
+// n x n pairs of standard normal numbers. The wind blows along z, at `wind` metres a second.
+cudaError_t make_spectra(float2 *spectra, const float2 *noise, int n, float wind, double time,
+                         cudaStream_t stream);
+
+// The camera: its place, its unit axes, and its focal length and frame in pixels.
+typedef struct {
+  float3 eye, right, up, forward;
+  float focal;
+  int width, height;
+} Lens;
+
+typedef struct {
+  const float *surface;
+  int n;
+  float crest;  // No wave is higher, and the eye is above this.
+  Lens lens;
+} Scene;
+
+cudaError_t draw(uchar4 *pixels, Scene scene, cudaStream_t stream);
+uchar4 pixel_on_cpu(int2 at, Scene scene);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
