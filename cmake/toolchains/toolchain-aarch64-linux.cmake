@@ -19,3 +19,10 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# This machine's mpicc and pkg-config files describe the wrong processor.
+if(NOT MPI_C_COMPILER)
+  set(MPI_SKIP_COMPILER_WRAPPER TRUE)
+endif()
+set(ENV{PKG_CONFIG_LIBDIR} ${TARGET_FS}/usr/lib/aarch64-linux-gnu/pkgconfig)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} "${TARGET_FS}")
