@@ -5,12 +5,6 @@
 #include "checks.h"
 #include "viewer/slides.h"
 
-#if CUDART_VERSION >= 12040
-typedef size_t ScratchSize;
-#else
-typedef int ScratchSize;
-#endif
-
 // NPP has no handle. Each call takes this instead, and the caller fills it in.
 static NppStreamContext context_for(cudaStream_t stream) {
   NppStreamContext context = {
@@ -28,8 +22,13 @@ static NppStreamContext context_for(cudaStream_t stream) {
 
 // The GPU counts the levels, the CPU turns 256 counts into a table, and the GPU applies it.
 static void equalise(Npp8u *d_out, const Npp8u *d_grey, NppiSize size, NppStreamContext npp) {
-  ScratchSize bytes = 0;
+#if CUDART_VERSION >= 12040
+  size_t bytes = 0;
   CHECK_NPP(nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(size, 257, &bytes, npp));
+#else
+  int bytes = 0;
+  CHECK_NPP(nppiHistogramEvenGetBufferSize_8u_C1R(size, 257, &bytes));
+#endif
   Npp8u *d_scratch = device_alloc(bytes, 1), table[256];
   Npp32s *d_counts = device_alloc(256, sizeof *d_counts);
   // 256 bins have 257 boundaries, which NPP calls levels.
