@@ -72,9 +72,7 @@ static double read_and_check(const struct cudaResourceDesc *memory, const Textur
   // Blending weights have 8 fractional bits: allow one step of that for each axis.
   double tolerance = !t->linear ? 0 : (t->shape == SHAPE_3D ? 3 : 2) / 256.0;
   expect_close(shape_names[t->shape], out, expected, n, tolerance, 0);
-  for (size_t i = 0; i < n; i++) {  // Not with fmax, on which GCC 12 for Arm crashes here.
-    if (fabs(out[i] - expected[i]) > worst) worst = fabs(out[i] - expected[i]);
-  }
+  for (size_t i = 0; i < n; i++) worst = fmax(worst, fabs(out[i] - expected[i]));
   void *buffers[] = {points, expected, d_points, d_out, out};
   for (size_t i = 0; i < COUNT(buffers); i++) release(buffers[i]);
   return worst;
