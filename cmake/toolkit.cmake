@@ -71,4 +71,9 @@ macro(find_toolkit)
   # CMake may have come upon a link to the runtime, in a folder that holds little else.
   file(REAL_PATH ${CUDA_CUDART} CUDAToolkit_LIBRARY_DIR)
   cmake_path(GET CUDAToolkit_LIBRARY_DIR PARENT_PATH CUDAToolkit_LIBRARY_DIR)
+
+  # GCC 12 for Arm crashes when it vectorises a running maximum of floats in a double.
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64" AND CMAKE_C_COMPILER_VERSION MATCHES "^12[.]")
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-fno-builtin-fmax;-fno-builtin-fmin>")
+  endif()
 endmacro()
