@@ -5,6 +5,7 @@ if(NOT TARGET samples::cmocka)
 endif()
 
 include(unit_test.cmake)
+add_compile_definitions(EMULATOR="${CMAKE_CROSSCOMPILING_EMULATOR}")  # Empty but in a cross build.
 add_subdirectories(.)
 
 get_property(unit_tests GLOBAL PROPERTY samples_unit_tests)

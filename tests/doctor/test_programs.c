@@ -19,9 +19,11 @@ static int plant_fakes(void **state) {
 // Runs in an environment of its own, and reads until every holder of the pipe has closed it.
 static int run(const char *environment, const char *program, const char *arguments) {
   char command[2048];
-  snprintf(command, sizeof command,
-           "cd %s && env -i LD_LIBRARY_PATH=%s/first:%s/lib %s '%s' 2>&1 %s", tree, tree, tree,
-           environment, program, arguments);
+  snprintf(
+      command, sizeof command,
+      "cd %s && env -i QEMU_LD_PREFIX=$QEMU_LD_PREFIX LD_LIBRARY_PATH=%s/first:%s/lib %s " EMULATOR
+      " '%s' 2>&1 %s",
+      tree, tree, tree, environment, program, arguments);
   FILE *pipe = popen(command, "r");
   assert_non_null(pipe);
   output[fread(output, 1, sizeof output - 1, pipe)] = '\0';

@@ -30,6 +30,10 @@ extern const char *output;
 // It exits with 64 and one line that holds `part`, and has written nothing.
 void assert_refused(const char *arguments, const char *part);
 
+// qemu-user has no subreaper, and its posix_spawn cannot report a failed exec.
+#define SKIP_IF_EMULATED() \
+  if (*EMULATOR) skip()
+
 // From test-results/report.json.
 const cJSON *report(void);
 const cJSON *reported(const char *name, int nth);  // The nth run of that name, from 0.

@@ -31,7 +31,7 @@ TEST(a_foreign_walk_prunes_and_survives_loops) {
     script(format("t/%s", paths[i]), "true");
   put("t/data.txt", "");
   assert_int_equal(shell("cd t; ln -s .. x/up; ln -s x z; ln -s self self; ln -s gone dead;"
-                         "ln -s ../bin/run_tests renamed; mkfifo -m 755 pipe"),
+                         "ln -s $(ls ../bin/run_tests* | tail -n 1) renamed; mkfifo -m 755 pipe"),
                    0);
   assert_lists("--dir t", "one\ntwo.v2\nmy.solver\n");
 }

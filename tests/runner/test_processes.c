@@ -24,12 +24,14 @@ TEST(a_program_gets_its_folder_its_words_and_no_input) {
 }
 
 TEST(a_runs_whole_tree_ends_with_it) {
+  SKIP_IF_EMULATED();
   sample("a", "", SPAWN_TREE PASS);
   sample("b", "", "kill -0 $(cat child) || kill -0 $(cat daemon) || " PASS);
   assert_int_equal(runner(""), 0);
 }
 
 TEST(a_timeout_ends_the_tree_while_others_go_on) {
+  SKIP_IF_EMULATED();
   sample("a", "", "trap '' TERM INT\n" SPAWN_TREE "sleep 100");
   sample("b", "",
          "until [ -e daemon ]; do sleep 0.01; done\n"
@@ -47,6 +49,7 @@ TEST(a_flood_of_output_does_not_hold_the_timeout_off) {
 }
 
 TEST(ctrl_c_gives_the_summary_so_far) {
+  SKIP_IF_EMULATED();
   sample("a", "", PASS);
   sample("b", "", SPAWN_TREE "kill -INT $PPID; sleep 100");
   sample("c", "", PASS);

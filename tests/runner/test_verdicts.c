@@ -40,6 +40,7 @@ TEST(a_foreign_program_is_judged_by_its_exit_code) {
   assert_int_equal(shell("echo no program > tree/text; chmod +x tree/text"), 0);
   assert_int_equal(runner("--dir tree"), 1);
   assert_run("lies", "failed", "Result = FAIL");
+  SKIP_IF_EMULATED();
   assert_run("text", "failed", "will not start");
 }
 
