@@ -143,7 +143,7 @@ static void print_line(const Ladder *ladder, const Line *line, int width, const 
   printf("%s\n", line == yardstick ? "  yardstick" : "");
 
   char metric[128];
-  snprintf(metric, sizeof metric, "%s/%s", ladder->title, line->name);
+  snprintf(metric, sizeof metric, "%.63s/%.47s", ladder->title, line->name);
   report_metric(metric, line->rate, ladder->work.unit);
 }
 

@@ -8,6 +8,7 @@ foreach(sample ptxgen expressionCompiler)
     add_test(NAME nvvm.${sample}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${sample} $<TARGET_FILE:${sample}> ${CMAKE_CUDA_COMPILER})
     set_tests_properties(nvvm.${sample} PROPERTIES LABELS host TIMEOUT 300)
+    set_property(GLOBAL APPEND PROPERTY samples_unit_tests ${sample})
   endif()
 endforeach()
 

@@ -116,7 +116,7 @@ cudaError_t reduce_wide(float *sum, const float *in, size_t n, cudaStream_t stre
 
 cudaError_t reduce_last_block(float *sum, const float *in, size_t n, ReduceScratch *scratch,
                               cudaStream_t stream) {
-  // Few blocks, since each ends by waiting for its fence and its turn at the counter.
+  // Fewer blocks, since each ends by waiting for its fence and its turn at the counter.
   last_block<<<wide_blocks(n, REDUCE_MAX_BLOCKS), THREADS, 0, stream>>>(sum, in, n, scratch);
   return cudaGetLastError();
 }

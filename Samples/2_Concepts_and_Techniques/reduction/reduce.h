@@ -12,7 +12,7 @@ cudaError_t reduce_shared_tree(float *sum, const float *in, size_t n, cudaStream
 cudaError_t reduce_shuffle(float *sum, const float *in, size_t n, cudaStream_t stream);
 cudaError_t reduce_wide(float *sum, const float *in, size_t n, cudaStream_t stream);
 
-enum { REDUCE_MAX_BLOCKS = 512 };
+enum { REDUCE_MAX_BLOCKS = 2048 };
 typedef struct {
   unsigned blocks_done;
   float block_sums[REDUCE_MAX_BLOCKS];
