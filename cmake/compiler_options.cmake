@@ -9,7 +9,8 @@ function(samples_compiler_options target)
   set_target_properties(${target} PROPERTIES
     C_STANDARD 11 C_STANDARD_REQUIRED ON CUDA_STANDARD 17 CUDA_STANDARD_REQUIRED ON)
   set(c -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla)
-  set(cuda $<$<BOOL:${UNIX}>:-Xcompiler=-Wall,-Wextra> -Wno-deprecated-gpu-targets
+  # To the host compiler, every device function looks unused; nvcc reports those that really are.
+  set(cuda $<$<BOOL:${UNIX}>:-Xcompiler=-Wall,-Wextra,-Wno-unused-function> -Wno-deprecated-gpu-targets
     $<IF:$<BOOL:${ENABLE_CUDA_DEBUG}>,-G,-lineinfo>)
   get_target_property(type ${target} TYPE)
   if(WIN32)

@@ -44,10 +44,12 @@ static cudaGraph_t build(Stretch *job, cudaGraphNode_t *apply) {
   CHECK(cudaGraphAddMemsetNode(&clear, graph, &allocate, 1, &zeros));
   void *arguments[] = {job};  // Each node takes a copy of the values.
   for (StretchStep step = FIND_MINIMUM; step <= FIND_MAXIMUM; step++) {
-    struct cudaKernelNodeParams search = stretch_node(step, arguments);
+    struct cudaKernelNodeParams search;
+    stretch_node(&search, step, arguments);
     CHECK(cudaGraphAddKernelNode(&searches[step], graph, &clear, 1, &search));
   }
-  struct cudaKernelNodeParams last = stretch_node(APPLY_RANGE, arguments);
+  struct cudaKernelNodeParams last;
+  stretch_node(&last, APPLY_RANGE, arguments);
   CHECK(cudaGraphAddKernelNode(apply, graph, searches, 2, &last));
   CHECK(cudaGraphAddMemFreeNode(&deallocate, graph, apply, 1, job->range));
   return graph;
@@ -116,7 +118,8 @@ int main(int argc, char **argv) {
   phase("update one node");
   built_job.top = 255;
   void *arguments[] = {&built_job};
-  struct cudaKernelNodeParams changed = stretch_node(APPLY_RANGE, arguments);
+  struct cudaKernelNodeParams changed;
+  stretch_node(&changed, APPLY_RANGE, arguments);
   CHECK(cudaGraphExecKernelNodeSetParams(built, apply, &changed));
   poison(job.out, n * sizeof(float));
   CHECK(cudaGraphLaunch(built, stream));

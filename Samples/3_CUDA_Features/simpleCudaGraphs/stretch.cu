@@ -16,19 +16,19 @@ static __global__ void apply_range(Stretch job) {
   if (i < job.n) job.out[i] = job.top * (float)(job.in[i] - low) / (float)width;
 }
 
-cudaKernelNodeParams stretch_node(StretchStep step, void **arguments) {
+void stretch_node(cudaKernelNodeParams *node, StretchStep step, void **arguments) {
   void (*kernels[])(Stretch) = {find_extreme<FIND_MINIMUM>, find_extreme<FIND_MAXIMUM>,
                                 apply_range};
-  cudaKernelNodeParams node = {};
-  node.func = (void *)kernels[step];
-  node.gridDim = (static_cast<Stretch *>(arguments[0])->n + THREADS - 1) / THREADS;
-  node.blockDim = THREADS;
-  node.kernelParams = arguments;
-  return node;
+  *node = {};
+  node->func = (void *)kernels[step];
+  node->gridDim = (static_cast<Stretch *>(arguments[0])->n + THREADS - 1) / THREADS;
+  node->blockDim = THREADS;
+  node->kernelParams = arguments;
 }
 
 cudaError_t stretch_launch(StretchStep step, Stretch job, cudaStream_t stream) {
   void *arguments[] = {&job};
-  cudaKernelNodeParams node = stretch_node(step, arguments);
+  cudaKernelNodeParams node;
+  stretch_node(&node, step, arguments);
   return cudaLaunchKernel(node.func, node.gridDim, node.blockDim, arguments, 0, stream);
 }

@@ -24,7 +24,7 @@ typedef enum { FIND_MINIMUM, FIND_MAXIMUM, APPLY_RANGE } StretchStep;
 cudaError_t stretch_launch(StretchStep step, Stretch job, cudaStream_t stream);
 
 // Describes the same launch for a graph. `arguments` holds one pointer, to a Stretch.
-struct cudaKernelNodeParams stretch_node(StretchStep step, void **arguments);
+void stretch_node(struct cudaKernelNodeParams *node, StretchStep step, void **arguments);
 
 #ifdef __cplusplus
 }
