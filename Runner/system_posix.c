@@ -23,9 +23,10 @@ FileKind file_kind(const char *path) {
 
 bool is_this_program(const char *path) {
   static struct stat own;
+  const char *own_path = own.st_ino ? NULL : real_path("/proc/self/exe");
+  if (own_path) stat(own_path, &own);
   struct stat other;
-  return (own.st_ino || stat("/proc/self/exe", &own) == 0) && stat(path, &other) == 0 &&
-         other.st_dev == own.st_dev && other.st_ino == own.st_ino;
+  return stat(path, &other) == 0 && other.st_dev == own.st_dev && other.st_ino == own.st_ino;
 }
 
 const char *real_path(const char *path) {
