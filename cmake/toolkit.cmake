@@ -63,10 +63,15 @@ endfunction()
 
 # find_package(CUDAToolkit), held to nvcc's own toolkit: CMAKE_PREFIX_PATH may lead to another.
 macro(find_toolkit)
-  set(CMAKE_FIND_USE_CMAKE_PATH FALSE)
+  set(users_prefix_path "${CMAKE_PREFIX_PATH}")
+  set(users_library_path "${CMAKE_LIBRARY_PATH}")
+  set(CMAKE_PREFIX_PATH "")
+  set(CMAKE_LIBRARY_PATH ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})  # Those that nvcc uses.
+  list(FILTER CMAKE_LIBRARY_PATH EXCLUDE REGEX "/stubs/?$")
   set(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH FALSE)
   find_package(CUDAToolkit REQUIRED)
-  unset(CMAKE_FIND_USE_CMAKE_PATH)
+  set(CMAKE_PREFIX_PATH "${users_prefix_path}")
+  set(CMAKE_LIBRARY_PATH "${users_library_path}")
   unset(CMAKE_FIND_USE_CMAKE_ENVIRONMENT_PATH)
   # CMake may have come upon a link to the runtime, in a folder that holds little else.
   file(REAL_PATH ${CUDA_CUDART} CUDAToolkit_LIBRARY_DIR)
