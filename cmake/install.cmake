@@ -25,7 +25,8 @@ function(install_program target)
       set(use_link_path OFF)
     endif()
   endforeach()
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN;${ARGN}"
+  set(folders $ORIGIN ${ARGN})
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${folders}"
     INSTALL_RPATH_USE_LINK_PATH ${use_link_path} BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS ${target} DESTINATION ${SAMPLES_DESTINATION})
 endfunction()
