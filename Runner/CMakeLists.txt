@@ -22,12 +22,9 @@ add_executable(run_tests ../run_tests.c)
 target_link_libraries(run_tests PRIVATE runner)
 samples_compiler_options(run_tests)
 set_target_properties(run_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# CMake keeps folders of the build tree out of the run path, and the scripts unpack cJSON there.
+# CMake keeps the project's own folders out of the run path, and the scripts unpack cJSON there.
 get_filename_component(cjson_folder "${SAMPLES_cjson_LIBRARY}" DIRECTORY)
-cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${cjson_folder}" unpacked_here)
-if(NOT unpacked_here)
-  set(cjson_folder "")
-endif()
+list(REMOVE_ITEM cjson_folder ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} "")
 install_program(run_tests ${cjson_folder})
 install_cjson()
 
