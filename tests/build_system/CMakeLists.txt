@@ -6,7 +6,7 @@ set(environment CUDACXX=${CMAKE_CUDA_COMPILER} CUDAARCHS=${architecture}
 if(CMAKE_CUDA_HOST_COMPILER)
   list(APPEND environment CUDAHOSTCXX=${CMAKE_CUDA_HOST_COMPILER})
 endif()
-foreach(script architectures advice standalone export left_out package check_gpu sanitized)
+foreach(script architectures advice standalone export left_out package check_gpu matrix sanitized)
   add_test(NAME build.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(build.${script} PROPERTIES LABELS build TIMEOUT 1200 SKIP_RETURN_CODE 77
     ENVIRONMENT "${environment}")
