@@ -153,7 +153,7 @@ static void collect_if_ended(Process *process, size_t *running) {
   for (int i = 0; i < 32 && read_output(process); i++) continue;
   if (--*running == 0) {
     strays_end(NULL);
-  } else if (process->output >= 0 || process->give_up_at > 0) {
+  } else if (strays_possible(*running)) {
     strays_end(process->mark);
   }
   close_output(process);

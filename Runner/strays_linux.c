@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +72,15 @@ static void end(const char *id) {
 void strays_begin(void) {
   for_each_child(NULL, spare);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+bool strays_possible(size_t running) {
+  FILE *children = fopen("/proc/thread-self/children", "r");  // Not every kernel has it.
+  if (!children) return true;
+  size_t count = 0;
+  for (int c; (c = getc(children)) != EOF;) count += c == ' ';  // A blank follows each id.
+  fclose(children);
+  return count != running;
 }
 
 void strays_end(const char *mark) {

@@ -30,6 +30,17 @@ TEST(a_runs_whole_tree_ends_with_it) {
   assert_int_equal(runner(""), 0);
 }
 
+TEST(a_silent_daemon_ends_with_its_run_while_others_go_on) {
+  SKIP_IF_EMULATED();
+  sample("a", "",
+         "setsid sh -c 'echo $$ > d; mv d daemon; exec sleep 100' > /dev/null 2>&1 &\n"
+         "until [ -e daemon ]; do sleep 0.01; done\n" PASS);
+  sample("b", "",
+         "until [ -e daemon ]; do sleep 0.01; done\n"
+         "while kill -0 $(cat daemon); do sleep 0.05; done\n" PASS);
+  assert_int_equal(runner("--parallel 2 --timeout 20"), 0);
+}
+
 TEST(a_timeout_ends_the_tree_while_others_go_on) {
   SKIP_IF_EMULATED();
   sample("a", "", "trap '' TERM INT\n" SPAWN_TREE "sleep 100");
@@ -97,14 +108,16 @@ TEST(a_closed_pipe_does_not_stop_the_batch) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {HARNESS_TEST(a_program_gets_its_folder_its_words_and_no_input),
-                                     HARNESS_TEST(a_runs_whole_tree_ends_with_it),
-                                     HARNESS_TEST(a_timeout_ends_the_tree_while_others_go_on),
-                                     HARNESS_TEST(a_flood_of_output_does_not_hold_the_timeout_off),
-                                     HARNESS_TEST(ctrl_c_gives_the_summary_so_far),
-                                     HARNESS_TEST(a_child_that_the_shell_handed_over_is_spared),
-                                     HARNESS_TEST(a_long_log_keeps_its_head_and_tail),
-                                     HARNESS_TEST(a_log_that_cannot_be_written_fails),
-                                     HARNESS_TEST(a_closed_pipe_does_not_stop_the_batch)};
+  const struct CMUnitTest tests[] = {
+      HARNESS_TEST(a_program_gets_its_folder_its_words_and_no_input),
+      HARNESS_TEST(a_runs_whole_tree_ends_with_it),
+      HARNESS_TEST(a_silent_daemon_ends_with_its_run_while_others_go_on),
+      HARNESS_TEST(a_timeout_ends_the_tree_while_others_go_on),
+      HARNESS_TEST(a_flood_of_output_does_not_hold_the_timeout_off),
+      HARNESS_TEST(ctrl_c_gives_the_summary_so_far),
+      HARNESS_TEST(a_child_that_the_shell_handed_over_is_spared),
+      HARNESS_TEST(a_long_log_keeps_its_head_and_tail),
+      HARNESS_TEST(a_log_that_cannot_be_written_fails),
+      HARNESS_TEST(a_closed_pipe_does_not_stop_the_batch)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
