@@ -101,10 +101,16 @@ bool too_big_for_gpu(double bytes) {
   const double mib = 1 << 20, margin = 64 * mib;  // For kernels' code and libraries' workspace.
   size_t free_bytes = 0, total_bytes = 0;
   CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-  if (bytes + margin <= (double)free_bytes) return false;
-
   double needed = (bytes + margin) / mib, available = (double)free_bytes / mib;
-  if (bytes < mib) sample_fail("Only %.0f MiB of the GPU's memory is free.", available);
+
+  // A caller may shrink only a part of what it needs, and the rest may never fit.
+  static double last_refused;
+  bool exhausted = last_refused > 0 && (bytes < mib || last_refused - bytes < mib);
+  bool fits = needed <= available && !exhausted;
+  last_refused = fits ? 0 : bytes;
+  if (fits) return false;
+  if (exhausted || bytes < mib)
+    sample_fail("Only %.0f MiB of the GPU's memory is free.", available);
   if (size_was_given) {
     sample_refuse("this size needs %.0f MiB of GPU memory, and %.0f MiB is free", needed,
                   available);

@@ -47,6 +47,7 @@ int gpu_attribute(enum cudaDeviceAttr attribute);
 
 // Fits a default size to the GPU's free memory:  while (too_big_for_gpu(8.0 * n)) n /= 2;
 // A size that the user gave is never changed: it is refused, with what it needs and what is free.
+// The sample fails once shrinking no longer helps.
 bool too_big_for_gpu(double bytes);
 
 #endif

@@ -60,6 +60,31 @@ TEST(a_default_size_shrinks_but_a_given_one_is_refused) {
   assert_ends(RUN_SAMPLE(fit_megabytes, NULL), 1, "Result = FAIL\n");
 }
 
+static double fixed_mib;
+
+static void fit_beside_a_fixed_part(void) {
+  for (int tries = 0; too_big_for_gpu((fixed_mib + 4.0 * (double)fake_n) * (1 << 20)); tries++) {
+    if (tries == 100) exit(99);
+    fake_n /= 2;
+  }
+  printf("n is %zu.\n", fake_n);
+  fit_megabytes();  // A second search starts afresh.
+}
+
+TEST(shrinking_ends_where_it_cannot_help) {
+  fixed_mib = 900;
+  const Outcome *outcome = RUN_SAMPLE(fit_beside_a_fixed_part, NULL);
+  assert_ends(outcome, 0, "Result = PASS\n");
+  assert_contains(outcome->out, "n is 15.\nn is 15.");
+  fixed_mib = 2000;
+  outcome = RUN_SAMPLE(fit_beside_a_fixed_part, NULL);
+  assert_ends(outcome, 1, "Result = FAIL\n");
+  assert_contains(outcome->err, "Only 1024 MiB");
+  fixed_mib = 0;
+  fake_gpu.free_bytes = 66 << 20;  // Only a size of 0 would fit.
+  assert_ends(RUN_SAMPLE(fit_beside_a_fixed_part, NULL), 1, "Result = FAIL\n");
+}
+
 static void tell_things(void) {
   puts("for people");
   report_metric("rate", 1, "GB/s");
@@ -99,6 +124,7 @@ int main(void) {
       cmocka_unit_test(an_api_error_gives_call_place_name_and_cause),
       cmocka_unit_test(an_old_gpu_waives_and_an_absent_one_is_refused),
       cmocka_unit_test(a_default_size_shrinks_but_a_given_one_is_refused),
+      cmocka_unit_test(shrinking_ends_where_it_cannot_help),
       cmocka_unit_test(json_is_alone_on_standard_output),
       cmocka_unit_test(a_report_that_cannot_be_written_fails)};
   return cmocka_run_group_tests(tests, NULL, NULL);
