@@ -1,11 +1,11 @@
-// Writes an image under a temporary name, and renames it once it is whole.
+// Writes an image, whole or not at all.
 #include <ctype.h>
-#include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "buffers.h"
+#include "draft.h"
 #include "image/image.h"
 #include "verdict.h"
 
@@ -33,42 +33,22 @@ static Format format_of(const char *path) {
   return png ? PNG : JPEG;
 }
 
-typedef struct {
-  FILE *file;
-  char name[4200];
-} Draft;
-
-static void draft_open(Draft *draft, const char *path) {
-  for (int attempt = 0; attempt < 1000; attempt++) {  // "x" never takes over another's file.
-    snprintf(draft->name, sizeof draft->name, "%s.part%d", path, attempt);
-    draft->file = fopen(draft->name, "wbx");
-    if (draft->file) return;
-    if (errno != EEXIST) break;
-  }
-  sample_refuse("cannot write %s: %s", path, strerror(errno));
-}
-
-static void draft_finish(Draft *draft, const char *path, bool whole) {
-  whole = whole && !ferror(draft->file);
-  if (fclose(draft->file) == 0 && whole && rename(draft->name, path) == 0) return;
-  int error = errno;
-  remove(draft->name);
-  sample_refuse("cannot write %s: %s", path, strerror(error));
+static void refuse_if(const char *path, const char *trouble) {
+  if (trouble) sample_refuse("cannot write %s: %s", path, trouble);
 }
 
 void image_check_path(const char *path) {
   if (!path) return;
   format_of(path);
   Draft draft;
-  draft_open(&draft, path);
-  fclose(draft.file);
-  remove(draft.name);
+  refuse_if(path, draft_open(&draft, path));
+  draft_finish(&draft, false);
 }
 
 void file_save(const char *path, const void *bytes, size_t size) {
   Draft draft;
-  draft_open(&draft, path);
-  draft_finish(&draft, path, fwrite(bytes, 1, size, draft.file) == size);
+  refuse_if(path, draft_open(&draft, path));
+  refuse_if(path, draft_finish(&draft, fwrite(bytes, 1, size, draft.file) == size));
 }
 
 #ifdef HAVE_STB
@@ -85,7 +65,7 @@ void image_save(const char *path, Image image) {
   }
 
   Draft draft;
-  draft_open(&draft, path);
+  refuse_if(path, draft_open(&draft, path));
   int width = image.width, height = image.height;
   bool whole = false;
   if (format == PPM || format == PGM) {
@@ -99,6 +79,6 @@ void image_save(const char *path, Image image) {
     whole = stbi_write_jpg_to_func(write_bytes, draft.file, width, height, channels, packed, 92);
   }
 #endif
-  draft_finish(&draft, path, whole);
+  refuse_if(path, draft_finish(&draft, whole));
   release(packed);
 }

@@ -3,7 +3,8 @@ add_unit_test(test_expect SOURCES test_expect.c LIBRARIES sample_common)
 add_unit_test(test_numbers SOURCES test_numbers.c LIBRARIES sample_common)
 
 # Common's own sources, on a pretended GPU in place of the CUDA runtime.
-set(parts sample verdict report phase options platform check buffers inputs expect timing ladder)
+set(parts sample verdict report phase options platform check buffers inputs expect timing ladder
+  draft)
 list(TRANSFORM parts REPLACE "(.+)" "${SAMPLES_ROOT}/Common/\\1.c")
 add_library(common_on_fake_gpu STATIC ${parts} fake_gpu.c run_sample.c)
 target_include_directories(common_on_fake_gpu PUBLIC . ${SAMPLES_ROOT}/Common ..)

@@ -135,6 +135,18 @@ TEST(a_file_is_written_whole_or_not_at_all) {
   assert_int_equal(empty_folder(), 3);
 }
 
+TEST(a_link_or_a_pipe_is_never_replaced) {
+  empty_folder();
+  PUT("target.ppm", "P5 1 1 255 x");
+  assert_int_equal(symlink("target.ppm", "link.ppm"), 0);
+  assert_int_equal(mkfifo("pipe.ppm", 0600), 0);
+  assert_refused(image_check_path, "link.ppm", "it is a link");
+  assert_refused(save, "link.ppm", "it is a link");
+  assert_refused(save, "pipe.ppm", "a pipe");
+  assert_int_equal(image_load("link.ppm").rgba[0], 'x');
+  assert_int_equal(empty_folder(), 3);
+}
+
 static void need_stb(void) {
 #ifndef HAVE_STB
   skip();
@@ -199,6 +211,7 @@ int main(void) {
                                      cmocka_unit_test(ppm_is_scaled_by_its_white),
                                      cmocka_unit_test(bad_files_are_refused),
                                      cmocka_unit_test(a_file_is_written_whole_or_not_at_all),
+                                     cmocka_unit_test(a_link_or_a_pipe_is_never_replaced),
                                      cmocka_unit_test(png_keeps_grey_and_alpha),
                                      cmocka_unit_test(jpeg_comes_back_nearly_the_same),
                                      cmocka_unit_test(png_of_16_bits_or_with_a_palette),

@@ -1,10 +1,10 @@
 // Both axes are logarithmic, which makes each roof a straight line.
 #include "chart.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
+
+#include "draft.h"
 
 enum { WIDTH = 720, HEIGHT = 460, LEFT = 70, RIGHT = 690, TOP = 50, BOTTOM = 400 };
 
@@ -55,46 +55,15 @@ static void draw_line(FILE *svg, Decades d, const Roofline *line, const char *co
       RIGHT - 8, legend_y, line->name, line->memory_gbs, line->top_tflops, ridge);
 }
 
-// The chart is written under another name, and takes its own only when it is complete.
-static FILE *open_partial(char partial[FILENAME_MAX], const char *path) {
-#ifndef _WIN32
-  struct stat old;
-  if (lstat(path, &old) == 0 &&
-      !S_ISREG(old.st_mode)) {  // Renaming would destroy a device or link.
-    errno = EINVAL;
-    return NULL;
-  }
-#endif
-  for (int i = 0; i < 100; i++) {
-    errno = ENAMETOOLONG;
-    if (snprintf(partial, FILENAME_MAX, "%s.part%d", path, i) >= FILENAME_MAX) break;
-    FILE *file = fopen(partial, "wx");
-    if (file || errno != EEXIST) return file;
-  }
-  return NULL;
-}
-
-static bool finish(FILE *file, const char *partial, const char *path) {
-  bool whole = !ferror(file);
-  whole &= fclose(file) == 0;
-#ifdef _WIN32
-  if (whole) remove(path);  // There, rename() does not replace a file.
-#endif
-  if (whole && rename(partial, path) == 0) return true;
-  int error = errno;
-  remove(partial);
-  errno = error;
-  return false;
-}
-
-bool write_chart(const char *path, const char *title, const Roofline lines[2]) {
+const char *write_chart(const char *path, const char *title, const Roofline lines[2]) {
   double least = INFINITY, most = fmax(lines[0].top_tflops, lines[1].top_tflops);
   for (int i = 0; i < 2 * POINTS; i++) least = fmin(least, lines[i / POINTS].tflops[i % POINTS]);
   Decades d = {(int)floor(log10(least / 2)), (int)floor(log10(most)) + 1};
 
-  char partial[FILENAME_MAX];
-  FILE *svg = open_partial(partial, path);
-  if (!svg) return false;
+  Draft draft;
+  const char *trouble = draft_open(&draft, path);
+  if (trouble) return trouble;
+  FILE *svg = draft.file;
   fprintf(svg,
           "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
           "font-family='sans-serif' font-size='13' text-anchor='middle'>\n"
@@ -105,5 +74,5 @@ bool write_chart(const char *path, const char *title, const Roofline lines[2]) {
   draw_line(svg, d, &lines[0], "#0b62a4", 6, BOTTOM - 30);
   draw_line(svg, d, &lines[1], "#c2500a", 3, BOTTOM - 12);
   fprintf(svg, "</svg>\n");
-  return finish(svg, partial, path);
+  return draft_finish(&draft, true);
 }

@@ -2,8 +2,6 @@
 #ifndef CHART_H
 #define CHART_H
 
-#include <stdbool.h>
-
 enum { POINTS = 11 };
 
 // The operations for each byte at a point: 1/4, 1/2, 1, ...
@@ -15,7 +13,7 @@ typedef struct {
   double memory_gbs, top_tflops;  // The roofs: the best rates among the points.
 } Roofline;
 
-// Writes a regular file, whole or not at all. On failure, returns false with errno set.
-bool write_chart(const char *path, const char *title, const Roofline lines[2]);
+// Writes a regular file, whole or not at all. Returns NULL, or why it could not.
+const char *write_chart(const char *path, const char *title, const Roofline lines[2]);
 
 #endif

@@ -1,7 +1,5 @@
 // Turns up the arithmetic for each byte until it, and no longer memory, limits the speed.
-#include <errno.h>
 #include <math.h>
-#include <string.h>
 
 #include "chart.h"
 #include "multiply_add.h"
@@ -98,9 +96,8 @@ int main(int argc, char **argv) {
   if (path) {
     struct cudaDeviceProp gpu;
     CHECK(cudaGetDeviceProperties(&gpu, sample_device()));
-    if (!write_chart(path, gpu.name, lines)) {
-      sample_fail("Cannot write %s: %s.", path, strerror(errno));
-    }
+    const char *trouble = write_chart(path, gpu.name, lines);
+    if (trouble) sample_fail("Cannot write %s: %s.", path, trouble);
     printf("Wrote %s\n", path);
   }
   return sample_end();
