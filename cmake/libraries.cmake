@@ -61,6 +61,7 @@ declare_library(glew TITLE GLEW PACKAGE libglew-dev FILE GLEW GL HEADER GL/glew.
 declare_library(glut TITLE FreeGLUT PACKAGE freeglut3-dev FILE glut HEADER GL/freeglut.h)
 declare_library(egl TITLE EGL PACKAGE libegl-dev FILE EGL HEADER EGL/egl.h)
 
+declare_library(channel PART)
 declare_library(image PART WANTS stb)
 declare_library(opengl PART NEEDS glew glut egl
   TITLE "OpenGL (GLEW, FreeGLUT, EGL)" PACKAGE "libglew-dev freeglut3-dev libegl-dev")

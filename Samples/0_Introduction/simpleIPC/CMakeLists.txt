@@ -13,4 +13,5 @@ add_sample(simpleIPC
     cudaMemPoolExportToShareableHandle cudaMemPoolExportPointer cudaMemPoolImportPointer
   REPLACES streamOrderedAllocationIPC
   POSIX
-  SOURCES main.c child.c channel.c transform.cu)
+  SOURCES main.c child.c transform.cu
+  LIBRARIES channel)

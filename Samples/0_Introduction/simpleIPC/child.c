@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "channel.h"
+#include "channel/channel.h"
 #include "transform.h"
 
 // The Result line and the report are the parent's to write, so the child has a check of its own.

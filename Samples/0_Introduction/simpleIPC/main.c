@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "channel.h"
+#include "channel/channel.h"
 #include "child.h"
 #include "sample.h"
 #include "transform.h"

@@ -11,5 +11,5 @@ add_sample(memMapIPCDrv
   LEVEL advanced
   APIS cuMemCreate cuMemExportToShareableHandle cuMemImportFromShareableHandle cuMemMap
   POSIX
-  SOURCES main.c descriptor.c invert.cu
-  LIBRARIES driver)
+  SOURCES main.c invert.cu
+  LIBRARIES driver channel)

@@ -3,8 +3,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "channel/channel.h"
 #include "check_driver.h"
-#include "descriptor.h"
 #include "invert.h"
 #include "sample.h"
 
@@ -32,9 +32,10 @@ static void unmap(uint8_t *d_pixels, Message about) {
 
 static int run_child(int channel) {
   Message about;
-  int descriptor = receive_descriptor(channel, &about, sizeof about);
-  if (descriptor < 0) return EXIT_FAILURE;  // The parent has ended, and has said why.
-  dup2(STDERR_FILENO, STDOUT_FILENO);       // The standard output is the parent's.
+  int descriptor;
+  // If nothing comes, the parent has ended, and has said why.
+  if (!channel_receive(channel, &about, sizeof about, &descriptor)) return EXIT_FAILURE;
+  dup2(STDERR_FILENO, STDOUT_FILENO);  // The standard output is the parent's.
   CHECK(cudaSetDevice((int)about.device));
 
   CUmemGenericAllocationHandle memory;
@@ -73,7 +74,8 @@ static uint8_t *make_shared(Message *about, int *descriptor) {
 int main(int argc, char **argv) {
   // The fork comes first: a child cannot use CUDA if its parent had already started it.
   int channel[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM, 0, channel) != 0) sample_fail("Cannot make a socket pair.");
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, channel) != 0)
+    sample_fail("Cannot make a socket pair.");
   pid_t child = fork();
   if (child < 0) sample_fail("Cannot start a second process.");
   close(channel[child == 0 ? 0 : 1]);
@@ -92,7 +94,7 @@ int main(int argc, char **argv) {
   CHECK(cudaDeviceSynchronize());  // Nothing orders the streams of two processes.
 
   phase("the child's turn");
-  if (!send_descriptor(channel[0], descriptor, &about, sizeof about))
+  if (!channel_send(channel[0], &about, sizeof about, descriptor))
     sample_fail("Cannot send the descriptor.");
   close(descriptor);
   expect_true(waitpid(child, &status, 0) == child && status == 0, "the second process succeeds");

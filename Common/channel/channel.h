@@ -1,4 +1,4 @@
-// Messages between two processes, over one end of a socketpair().
+// Messages between two processes, over one end of a SOCK_SEQPACKET socketpair().
 #ifndef CHANNEL_H
 #define CHANNEL_H
 
