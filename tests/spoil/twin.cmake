@@ -28,5 +28,6 @@ function(add_spoiled_twin name)
   endforeach()
   set_target_properties(${name}.spoiled PROPERTIES LINKER_LANGUAGE CUDA)
   samples_compiler_options(${name}.spoiled)
-  add_gpu_test(spoil.${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run $<TARGET_FILE:${name}>)
+  add_gpu_test(spoil.${name} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run ${name}
+    $<TARGET_FILE:${name}.spoiled>)
 endfunction()

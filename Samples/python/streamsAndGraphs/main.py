@@ -64,9 +64,7 @@ def main(device: Device) -> None:
             rings[i].copy_from(as_buffer(start[i]), stream=stream)
             spare[i].fill(POISON, stream=stream)
         stream.sync()
-        began = (
-            time.perf_counter()
-        )  # The host's clock, since the host's work is what a graph saves.
+        began = time.perf_counter()  # The host's clock: the host's work is what a graph saves.
         for _ in range(rounds):
             one_round()
         stream.sync()
