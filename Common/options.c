@@ -16,12 +16,17 @@ static Option between(Option option, double least, double most) {
   return option;
 }
 
+static Option as_size(Option option) {
+  option.is_size = true;
+  return option;
+}
+
 Option flag_option(const char *name, bool *value, const char *help) {
   return option_of(OPTION_FLAG, name, value, help);
 }
 
 Option size_option(const char *name, size_t *value, const char *help) {
-  return between(option_of(OPTION_SIZE, name, value, help), 1, 0x1p48);
+  return as_size(between(option_of(OPTION_SIZE, name, value, help), 1, 0x1p48));
 }
 
 Option benchmark_size_option(const char *name, size_t *value, size_t benchmark, const char *help) {
@@ -32,6 +37,10 @@ Option benchmark_size_option(const char *name, size_t *value, size_t benchmark, 
 
 Option int_option(const char *name, int *value, int least, int most, const char *help) {
   return between(option_of(OPTION_INT, name, value, help), least, most);
+}
+
+Option int_size_option(const char *name, int *value, int least, int most, const char *help) {
+  return as_size(int_option(name, value, least, most, help));
 }
 
 Option real_option(const char *name, double *value, double least, double most, const char *help) {
@@ -99,7 +108,7 @@ static bool read_number(const Option *option, const char *text, double *number) 
   if (end == text || (size_t)(end - text) > strspn(text, "+-.0123456789eE")) return false;
   static const char suffixes[] = "KMGT";
   const char *suffix = *end ? strchr(suffixes, toupper((unsigned char)*end)) : NULL;
-  if (suffix && option->kind == OPTION_SIZE) {
+  if (suffix && option->is_size) {
     *number *= (double)(1ULL << (10 * (suffix - suffixes + 1)));
     end++;
   }

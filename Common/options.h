@@ -28,6 +28,7 @@ typedef struct {
   const char *choices;
   size_t benchmark;  // The size that --benchmark selects, or 0.
   OptionKind kind;
+  bool is_size;
   bool given;  // Set by options_parse().
 } Option;
 
@@ -42,6 +43,8 @@ Option flag_option(const char *name, bool *value, const char *help);
 Option size_option(const char *name, size_t *value, const char *help);
 // A size that becomes `benchmark` under --benchmark, unless it is given too.
 Option benchmark_size_option(const char *name, size_t *value, size_t benchmark, const char *help);
+// A size with narrow limits, kept in an int.
+Option int_size_option(const char *name, int *value, int least, int most, const char *help);
 Option int_option(const char *name, int *value, int least, int most, const char *help);
 Option real_option(const char *name, double *value, double least, double most, const char *help);
 Option text_option(const char *name, const char **value, const char *help);

@@ -42,8 +42,7 @@ void sample_parse(int argc, char **argv, Option *options) {
   }
   for (size_t i = 0; i < own; i++) {
     options[i].given = all[i].given;
-    if (all[i].kind != OPTION_SIZE) continue;
-    size_was_given |= all[i].given;
+    size_was_given |= all[i].is_size && all[i].given;
     if (benchmark && all[i].benchmark && !all[i].given) *(size_t *)all[i].value = all[i].benchmark;
   }
   release(all);
@@ -97,24 +96,42 @@ int gpu_attribute(enum cudaDeviceAttr attribute) {
   return value;
 }
 
-bool too_big_for_gpu(double bytes) {
-  const double mib = 1 << 20, margin = 64 * mib;  // For kernels' code and libraries' workspace.
+static const double MIB = 1 << 20;
+
+// The margin is for kernels' code and libraries' workspace.
+static double mib_needed(double bytes) { return bytes / MIB + 64; }
+
+static double mib_free(void) {
   size_t free_bytes = 0, total_bytes = 0;
   CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-  double needed = (bytes + margin) / mib, available = (double)free_bytes / mib;
+  return (double)free_bytes / MIB;
+}
 
-  // A caller may shrink only a part of what it needs, and the rest may never fit.
-  static double last_refused;
-  bool exhausted = last_refused > 0 && (bytes < mib || last_refused - bytes < mib);
-  bool fits = needed <= available && !exhausted;
-  last_refused = fits ? 0 : bytes;
-  if (fits) return false;
-  if (exhausted || bytes < mib)
-    sample_fail("Only %.0f MiB of the GPU's memory is free.", available);
-  if (size_was_given) {
+void require_gpu_memory(double bytes, bool users_choice) {
+  double needed = mib_needed(bytes), available = mib_free();
+  if (needed <= available) return;
+  if (users_choice || size_was_given) {
     sample_refuse("this size needs %.0f MiB of GPU memory, and %.0f MiB is free", needed,
                   available);
   }
+  sample_fail("This needs %.0f MiB of GPU memory, and %.0f MiB is free.", needed, available);
+}
+
+bool too_big_for_gpu(double bytes) {
+  if (size_was_given) {
+    require_gpu_memory(bytes, true);
+    return false;
+  }
+  double needed = mib_needed(bytes), available = mib_free();
+
+  // A caller may shrink only a part of what it needs, and the rest may never fit.
+  static double last_refused;
+  bool exhausted = last_refused > 0 && (bytes < MIB || last_refused - bytes < MIB);
+  bool fits = needed <= available && !exhausted;
+  last_refused = fits ? 0 : bytes;
+  if (fits) return false;
+  if (exhausted || bytes < MIB)
+    sample_fail("Only %.0f MiB of the GPU's memory is free.", available);
   printf("Trying a smaller size: this one needs %.0f MiB, and %.0f MiB is free.\n", needed,
          available);
   return true;

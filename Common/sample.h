@@ -50,4 +50,8 @@ int gpu_attribute(enum cudaDeviceAttr attribute);
 // The sample fails once shrinking no longer helps.
 bool too_big_for_gpu(double bytes);
 
+// For a need that cannot shrink. If it does not fit, the sample fails; or it is refused, where a
+// size option was given or the need is otherwise the user's choice, as with a file.
+void require_gpu_memory(double bytes, bool users_choice);
+
 #endif

@@ -17,14 +17,8 @@ Viewer slides_viewer(void) {
 
 Image slides_input(const Viewer *viewer, const char *path, double gpu_bytes) {
   Image image = path ? image_load(path) : generated_picture(viewer->width, viewer->height);
-  size_t free_bytes = 0, total_bytes = 0;
-  CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-  double mib = 1 << 20, needed = gpu_bytes * (double)image_pixels(image) / mib + 64;
-  if (needed > (double)free_bytes / mib) {
-    sample_refuse("a picture of %d x %d needs %.0f MiB of GPU memory, and %.0f MiB is free",
-                  image.width, image.height, needed, (double)free_bytes / mib);
-  }
   printf("%s: %d x %d\n", path ? path : "A generated picture", image.width, image.height);
+  require_gpu_memory(gpu_bytes * (double)image_pixels(image), path || viewer->sized);
   return image;
 }
 

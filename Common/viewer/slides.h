@@ -17,8 +17,8 @@ typedef struct {
 
 Viewer slides_viewer(void);
 
-// The user's file or, with no path, a generated picture of the frame's size. Refuses one for which
-// the GPU lacks `gpu_bytes` a pixel.
+// The user's file or, with no path, a generated picture of the frame's size. The GPU must have
+// `gpu_bytes` free for each pixel.
 Image slides_input(const Viewer *viewer, const char *path, double gpu_bytes);
 
 // Runs the viewer's loop over the slides, side by side. In a window they pan and zoom together.

@@ -52,6 +52,7 @@ void viewer_begin(Viewer *viewer, int argc, char **argv, Option *options) {
   for (size_t i = 0; i < own; i++) options[i].given = all[i].given;
   if (sample_is_benchmark() && !parsed[WIDTH].given) viewer->width = 1920;
   if (sample_is_benchmark() && !parsed[HEIGHT].given) viewer->height = 1080;
+  viewer->sized = parsed[WIDTH].given || parsed[HEIGHT].given;
   last_frame = viewer->window && !parsed[FRAMES].given ? INT_MAX : viewer->frames - 1;
   release(all);
 

@@ -42,6 +42,7 @@ typedef struct {
 
   // What viewer_begin() sets.
   bool window;        // --window was given.
+  bool sized;         // --width or --height was given.
   const char *image;  // The value of --image, or NULL.
 
   // What viewer_next() sets for each frame.

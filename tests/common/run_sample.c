@@ -22,7 +22,11 @@ const Outcome *run_sample(void (*body)(void), char **argv) {
     dup2(fileno(err), STDERR_FILENO);
     int argc = 0;
     while (argv[argc]) argc++;
-    sample_begin(argc, argv, (Option[]){benchmark_size_option("n", &fake_n, 5000, "items"), {0}});
+    int side = 1;
+    sample_begin(argc, argv,
+                 (Option[]){benchmark_size_option("n", &fake_n, 5000, "items"),
+                            int_size_option("side", &side, 1, 2048, "of a grid"),
+                            {0}});
     body();
     exit(sample_end());
   }

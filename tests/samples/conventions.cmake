@@ -24,6 +24,16 @@ foreach(list IN LISTS lists)
     endforeach()
   endforeach()
 
+  # Only a size option protects what the user gave from being shrunk to fit the GPU.
+  file(READ ${folder}/main.c source)
+  string(REGEX MATCHALL "int_option\\(\"[^\"]+\", &[a-z_]+" numbers "${source}")
+  list(TRANSFORM numbers REPLACE ".*&" "")
+  foreach(variable IN LISTS numbers)
+    if(source MATCHES "too_big_for_gpu[^;]*[ ,]${variable} /= ")
+      message(SEND_ERROR "${name} shrinks '${variable}', so it must be an int_size_option.")
+    endif()
+  endforeach()
+
   file(STRINGS ${folder}/main.c sizes REGEX "size_option\\(")
   string(JSON entry ERROR_VARIABLE no_entry GET "${test_args}" ${name})
   if(sizes AND no_entry)

@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
   }
   int count = counts[rank];
   // One rank cannot shrink a size that all have agreed on.
-  if (too_big_for_gpu(2.0 * sizeof(float) * count)) sample_fail("Give a smaller --n.");
+  require_gpu_memory(2.0 * sizeof(float) * count, false);
 
   // MPI is given host memory here, which works with any MPI library.
   phase("scatter");

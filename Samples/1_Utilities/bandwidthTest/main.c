@@ -61,9 +61,7 @@ static void measure(Direction direction, Memory host, bool judge, bool several_g
   phase(names[direction]);
 
   size_t largest = sizes[size_count - 1];
-  if (too_big_for_gpu((direction == WITHIN_DEVICE ? 2.0 : 1.0) * (double)largest)) {
-    sample_fail("This mode has no smaller size; choose one with --mode=range.");
-  }
+  require_gpu_memory((direction == WITHIN_DEVICE ? 2.0 : 1.0) * (double)largest, false);
   Copies copies = copies_begin(direction, host, largest);
   double rate = 0;
   for (size_t i = 0; i < size_count; i++) {

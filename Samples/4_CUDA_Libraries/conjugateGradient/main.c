@@ -113,6 +113,7 @@ int main(int argc, char **argv) {
   if (side > 16384) sample_refuse("--side must be at most 16384");
   Csr a = path ? read_system(path) : (Csr){0};
   sample_use_gpu(sample_device());
+  if (path) require_gpu_memory(12.0 * a.nonzeros + 68.0 * a.rows, true);
   while (!path && too_big_for_gpu(128.0 * (double)(side * side))) side /= 2;
   if (!path) a = heat_matrix((int)side);
   int n = a.rows;

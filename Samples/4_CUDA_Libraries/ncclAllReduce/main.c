@@ -150,7 +150,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < own; i++) {
     CHECK(cudaSetDevice(members[i].gpu));
     // One rank cannot shrink a size that all have agreed on.
-    if (too_big_for_gpu(2.0 * sizeof(uint32_t) * (double)n)) sample_fail("Give a smaller --n.");
+    require_gpu_memory(2.0 * sizeof(uint32_t) * (double)n, false);
   }
   const uint32_t *expected = load_inputs(n);
 

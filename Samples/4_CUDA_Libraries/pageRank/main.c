@@ -95,7 +95,9 @@ int main(int argc, char **argv) {
   Csr web = path ? read_web(path) : (Csr){0};
   if (path) weights_to_chances(web);
   sample_use_gpu(sample_device());
-  if (!path) {
+  if (path) {
+    require_gpu_memory(24.0 * web.nonzeros + 32.0 * web.rows, true);
+  } else {
     while (too_big_for_gpu(40.0 * MAX_LINKS * (double)n)) n /= 2;
     web = random_web((int)n);
     weights_to_chances(web);

@@ -102,8 +102,8 @@ int main(int argc, char **argv) {
   double viscosity = 0.02;
   Viewer viewer = {.frames = 200, .drag = "stir", .keys = (Key[]){{'n', "nozzles on or off"}, {0}}};
   viewer_begin(&viewer, argc, argv,
-               (Option[]){int_option("cols", &width, 2, 8192, "cells across"),
-                          int_option("rows", &height, 2, 8192, "cells down"),
+               (Option[]){int_size_option("cols", &width, 2, 8192, "cells across"),
+                          int_size_option("rows", &height, 2, 8192, "cells down"),
                           real_option("viscosity", &viscosity, 0, 1000, "in cells^2 a step"),
                           {0}});
   while (too_big_for_gpu(80.0 * width * height)) width /= 2, height /= 2;

@@ -98,7 +98,7 @@ int main(int argc, char **argv) {
                    .frames = 10,
                    .keys = (Key[]){{'f', "show the facets"}, {'t', "torus or gyroid"}, {0}}};
   viewer_begin(&viewer, argc, argv,
-               (Option[]){int_option("n", &n, 2, 640, "grid points along a side"), {0}});
+               (Option[]){int_size_option("n", &n, 2, 640, "grid points along a side"), {0}});
   while (too_big_for_gpu((16.1 * n + 2000) * n * n)) n /= 2;
 
   phase("torus");

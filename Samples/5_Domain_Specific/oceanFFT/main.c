@@ -75,7 +75,7 @@ int main(int argc, char **argv) {
                    .frames = 10,
                    .keys = (Key[]){{']', "more wind"}, {'[', "less wind"}, {0}}};
   viewer_begin(&viewer, argc, argv,
-               (Option[]){int_option("n", &n, 2, 8192, "cells along a side of the patch"),
+               (Option[]){int_size_option("n", &n, 2, 8192, "cells along a side of the patch"),
                           real_option("wind", &wind, 2, 20, "metres a second"),
                           {0}});
   while (too_big_for_gpu(64.0 * n * n)) n /= 2;

@@ -37,7 +37,8 @@ int main(int argc, char **argv) {
   Viewer viewer = {.camera = {.target = {0, 1.1F, 0}, .distance = 3.8F, .pitch = 0.16F},
                    .frames = 10,
                    .keys = (Key[]){{'c', "collisions on or off"}, {0}}};
-  viewer_begin(&viewer, argc, argv, (Option[]){int_option("n", &n, 1, 1 << 22, "particles"), {0}});
+  viewer_begin(&viewer, argc, argv,
+               (Option[]){int_size_option("n", &n, 1, 1 << 22, "particles"), {0}});
   while (too_big_for_gpu(84.0 * n + 8.0 * CELLS)) n /= 2;
 
   // Births are spread evenly over one lifetime.

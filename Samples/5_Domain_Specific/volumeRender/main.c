@@ -86,11 +86,12 @@ int main(int argc, char **argv) {
                    .frames = 10,
                    .keys = (Key[]){{']', "raise the shells' levels"}, {'[', "lower them"}, {0}}};
   viewer_begin(&viewer, argc, argv,
-               (Option[]){int_option("n", &n, 1, 1024, "voxels along a side"),
+               (Option[]){int_size_option("n", &n, 1, 1024, "voxels along a side"),
                           text_option("file", &path, "a volume of your own: n x n x n raw bytes"),
                           real_option("level", &level, 0.001, 1, "value at the outermost shell"),
                           {0}});
-  while (too_big_for_gpu(36.0 * n * n * n)) n /= 2;
+  if (path) require_gpu_memory(36.0 * n * n * n, true);
+  while (!path && too_big_for_gpu(36.0 * n * n * n)) n /= 2;
   size_t voxels = (size_t)n * n * n;
   float *volume = path ? load(path, n) : orbital(n), *d_volume = UPLOAD(volume, voxels);
 

@@ -133,11 +133,7 @@ int main(int argc, char **argv) {
   sample_use_gpu(sample_device());
 
   if (path) {
-    size_t free_bytes = 0, total_bytes = 0;
-    CHECK(cudaMemGetInfo(&free_bytes, &total_bytes));
-    if (bytes_of(file.rows, file.cols, file.nonzeros) > 0.95 * (double)free_bytes) {
-      sample_refuse("%s does not fit in the GPU's %zu free MiB", path, free_bytes >> 20);
-    }
+    require_gpu_memory(bytes_of(file.rows, file.cols, file.nonzeros), true);
     climb("file", file);
   } else {
     while (too_big_for_gpu(bytes_of(1, 1, ROW_LENGTH + 1) * (double)rows)) rows /= 2;
