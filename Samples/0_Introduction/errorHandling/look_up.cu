@@ -8,7 +8,7 @@ static __global__ void gather(float *out, const float *table, size_t table_size,
                               const size_t *indices, size_t n) {
   size_t i = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
   if (i >= n) return;
-  if (table_size) assert(indices[i] < table_size);
+  assert(indices[i] < table_size);
   out[i] = table[indices[i]];
 }
 

@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-// out[i] = table[indices[i]] for i below n, in blocks of `threads`. Unless `table_size` is 0, the
-// kernel asserts that each index is below it.
+// out[i] = table[indices[i]] for i below n, in blocks of `threads`. The kernel asserts that
+// each index is below `table_size`.
 cudaError_t look_up(float *out, const float *table, size_t table_size, const size_t *indices,
                     size_t n, unsigned threads, cudaStream_t stream);
 

@@ -3,7 +3,6 @@
 #include "sample.h"
 
 enum { N = 1009, THREADS = 256 };
-enum { FAULT_ASSERT, FAULT_ADDRESS };
 
 // Prints what a call returned, which must be one of two codes.
 static void show_either(const char *what, cudaError_t got, cudaError_t one, cudaError_t other) {
@@ -21,11 +20,7 @@ static void section(const char *title) {
 }
 
 int main(int argc, char **argv) {
-  int fault = FAULT_ASSERT;
-  sample_begin(
-      argc, argv,
-      (Option[]){choice_option("fault", &fault, "assert|address", "how the last kernel ends"),
-                 {0}});
+  sample_begin(argc, argv, NULL);
   float *table = random_floats(N, -1, 1), expected[N];
   size_t indices[N];
   for (size_t i = 0; i < N; i++) {
@@ -56,13 +51,12 @@ int main(int argc, char **argv) {
   expect_equal("the look-up", out, expected, N);
 
   section("An error inside a kernel, here from an index made bad on purpose, comes late");
-  size_t wild = 1ULL << 44;
-  CHECK(cudaMemcpy(d_indices + N / 2, &wild, sizeof wild, cudaMemcpyHostToDevice));
-  cudaError_t late = fault == FAULT_ASSERT ? cudaErrorAssert : cudaErrorIllegalAddress;
-  size_t asserted_size = fault == FAULT_ASSERT ? N : 0;
+  size_t bad = N;
+  CHECK(cudaMemcpy(d_indices + N / 2, &bad, sizeof bad, cudaMemcpyHostToDevice));
+  const cudaError_t late = cudaErrorAssert;
   // The launch itself reports it only where launches wait, as with CUDA_LAUNCH_BLOCKING=1.
-  show_either("the launch", look_up(d_out, d_table, asserted_size, d_indices, N, THREADS, NULL),
-              cudaSuccess, late);
+  show_either("the launch", look_up(d_out, d_table, N, d_indices, N, THREADS, NULL), cudaSuccess,
+              late);
   show("cudaDeviceSynchronize", cudaDeviceSynchronize(), late);
 
   section("That error sticks: fetching it does not help, and innocent calls fail");

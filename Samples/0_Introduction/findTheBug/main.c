@@ -5,12 +5,16 @@
 int main(int argc, char **argv) {
   size_t n = 1000;
   int bug = BUG_NONE;
-  sample_begin(
+  sample_parse(
       argc, argv,
       (Option[]){size_option("n", &n, "elements"),
                  choice_option("bug", &bug, "none|overrun|race|uninitialised", "what to plant"),
                  {0}});
-  while (too_big_for_gpu(2.0 * sizeof(unsigned) * (double)n)) n /= 2;
+  // Allocations start at multiples of 256 bytes, so at other sizes the stray write meets padding.
+  if (bug == BUG_OVERRUN && n % 64 == 0)
+    sample_refuse("with --bug=overrun, --n must be no multiple of 64, or the write may do harm");
+  sample_use_gpu(sample_device());
+  require_gpu_memory(2.0 * sizeof(unsigned) * (double)n, false);
   unsigned *in = random_u32s(n);
 
   // The input lies between two zeros, so that its first and last elements have neighbours too.
