@@ -8,7 +8,7 @@ set_target_properties(fake_python_driver PROPERTIES PREFIX "" OUTPUT_NAME libcud
 set(python ${CMAKE_CURRENT_SOURCE_DIR}/python)
 add_test(NAME python COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run $<TARGET_FILE_DIR:fake_python_driver>
   $<TARGET_FILE:run_tests>)
-set_tests_properties(python PROPERTIES LABELS python TIMEOUT 300 SKIP_RETURN_CODE 2)
+set_tests_properties(python PROPERTIES LABELS python TIMEOUT 300 SKIP_RETURN_CODE 77)
 
 file(GLOB programs CONFIGURE_DEPENDS ${SAMPLES_ROOT}/Samples/python/*/main.py)
 foreach(program IN LISTS programs)
