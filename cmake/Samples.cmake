@@ -21,6 +21,11 @@ endif()
 enable_language(C)
 find_nvcc()
 choose_architectures(CMAKE_CUDA_ARCHITECTURES)
+if(our_own_build)
+  # nvcc includes <cmath> in every file. In C++17 that brings libstdc++'s Bessel functions and their
+  # kin, which no sample calls and which take a third of a small file's compile time.
+  string(APPEND CMAKE_CUDA_FLAGS_INIT " -D_GLIBCXX_BITS_SPECFUN_H")
+endif()
 enable_language(CUDA)
 find_toolkit()
 if(our_own_build)

@@ -64,6 +64,20 @@ function(remove_stale_records)
   set(SAMPLES_RECORD_FOLDERS "${folders}" CACHE INTERNAL "")
 endfunction()
 
+# Compiles only ARCH_SOURCES for the specific architecture, and puts their objects in their place in
+# `sample_SOURCES`. nvcc makes a second pass over such a file for its portable PTX, which the
+# sample's other files are spared.
+macro(split_off_arch_sources name)
+  add_library(${name}_specific OBJECT ${sample_ARCH_SOURCES})
+  target_link_libraries(${name}_specific PRIVATE sample_common)
+  set_target_properties(${name}_specific PROPERTIES CUDA_ARCHITECTURES "${architectures}"
+    OPTIMIZE_DEPENDENCIES ON)
+  samples_compiler_options(${name}_specific)
+  list(REMOVE_ITEM sample_SOURCES ${sample_ARCH_SOURCES})
+  list(APPEND sample_SOURCES $<TARGET_OBJECTS:${name}_specific>)
+  sample_architectures(architectures "${CMAKE_CUDA_ARCHITECTURES}" "${sample_MIN_ARCH}" "")
+endmacro()
+
 function(add_sample name)
   cmake_parse_arguments(PARSE_ARGV 1 sample "${SAMPLE_FLAGS}" "${SAMPLE_VALUES}" "${SAMPLE_LISTS}")
   check_declaration(${name})
@@ -80,6 +94,9 @@ function(add_sample name)
 
   sample_info_source(info ${name} "\"${architectures}\"")
   file(GENERATE OUTPUT ${name}_info.c CONTENT "${info}")
+  if(sample_ARCH_SOURCES)
+    split_off_arch_sources(${name})
+  endif()
   add_executable(${name} ${sample_SOURCES} ${CMAKE_CURRENT_BINARY_DIR}/${name}_info.c)
   target_link_libraries(${name} PRIVATE sample_common ${links})
   target_compile_definitions(${name} PRIVATE ${defines})

@@ -13,7 +13,8 @@ set(COMMON_FOLDERS ${folders} CACHE INTERNAL "")
 
 set(SAMPLE_FLAGS POSIX SEPARABLE TILE CACHE INTERNAL "")
 set(SAMPLE_VALUES SUMMARY LEVEL MIN_ARCH ARCH_SPECIFIC MIN_TOOLKIT MODULE CACHE INTERNAL "")
-set(SAMPLE_LISTS SOURCES LIBRARIES OPTIONAL_LIBRARIES EMBED TAGS APIS REPLACES CACHE INTERNAL "")
+set(SAMPLE_LISTS SOURCES ARCH_SOURCES LIBRARIES OPTIONAL_LIBRARIES EMBED TAGS APIS REPLACES
+  CACHE INTERNAL "")
 
 # Checks the sample_* variables that cmake_parse_arguments() has set.
 function(check_declaration name)
@@ -39,7 +40,7 @@ endfunction()
 function(sample_info_source result name architectures)
   quote(summary "${sample_SUMMARY}")
   math(EXPR min_arch "0${sample_MIN_ARCH}")
-  set(${result} "#include \"sample.h\"
+  set(${result} "#include \"sample_info.h\"
 
 const SampleInfo sample_info = {
     \"${name}\", ${summary},

@@ -104,6 +104,7 @@ function(search_for_library result name)
     cmake_language(CALL need_${name})
     set(library_TARGETS samples::${name})
   elseif(library_FIND)
+    set(CMAKE_CUDA_COMPILER_LOADED FALSE)  # Only C calls these, and FindOpenMP would try nvcc too.
     find_package(${library_FIND} QUIET)
     list(GET library_FIND 0 package)
     if(NOT ${package}_FOUND)  # FindMPI may define its target all the same.

@@ -16,17 +16,10 @@
 #include "options.h"
 #include "phase.h"
 #include "report.h"
+#include "sample_info.h"
 #include "verdict.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-
-// What add_sample() declared. The build writes the definition.
-typedef struct {
-  const char *name, *summary;
-  int min_arch;               // 80 for compute capability 8.0; 0 for any.
-  const char *architectures;  // As built, such as "80-real;90".
-} SampleInfo;
-extern const SampleInfo sample_info;
 
 // Reads the command line and starts CUDA on the chosen GPU. `options` ends with {0}, or is NULL.
 // --help, --device, --seed, --benchmark and --json are added, unless the sample has its own.

@@ -39,7 +39,7 @@ function(add_spoiled_twin name)
   endif()
   get_target_property(links ${name} LINK_LIBRARIES)
   get_target_property(sources ${name} SOURCES)
-  list(FILTER sources INCLUDE REGEX "[.]c$")
+  list(FILTER sources INCLUDE REGEX "[.]c$|TARGET_OBJECTS")
   if(sample_viewer IN_LIST links)  # It fetches the frames.
     file(GLOB viewer CONFIGURE_DEPENDS ${SAMPLES_ROOT}/Common/viewer/*.c)
     list(APPEND sources ${viewer})

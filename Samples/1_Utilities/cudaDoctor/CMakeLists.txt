@@ -12,7 +12,7 @@ add_sample(cudaDoctor
   TAGS quick
   APIS cudaDriverGetVersion cudaGetDeviceCount cudaMemcpyPeer NVML
   POSIX
-  SOURCES main.c evidence.c show.c scramble.cu
+  SOURCES scramble.cu main.c evidence.c show.c
     gather/gather.c gather/cards.c gather/kernel_log.c gather/libraries.c gather/probe.c
     gather/system.c gather/trials.c gather/watch.c
     judge/judge.c judge/census.c judge/diagnosis.c judge/gpu_rules.c judge/health_rules.c

@@ -1,5 +1,6 @@
 // One job each for CUB's device level, CUB's block level and Thrust. Including only the headers in
 // use, not <cub/cub.cuh>, keeps the compile time down.
+#define CCCL_DISABLE_NVTX  // So does leaving out their profiler ranges.
 #include <thrust/system/cuda/error.h>
 #include <thrust/system/cuda/execution_policy.h>
 #include <thrust/system_error.h>

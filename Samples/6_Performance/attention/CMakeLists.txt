@@ -16,4 +16,5 @@ add_sample(attention
     attention_launcher.cu attention_online.cu attention_mma.cu attention_wgmma.cu
   LIBRARIES cublas
   OPTIONAL_LIBRARIES cudnn openmp
-  ARCH_SPECIFIC 90)
+  ARCH_SPECIFIC 90
+  ARCH_SOURCES attention_wgmma.cu)

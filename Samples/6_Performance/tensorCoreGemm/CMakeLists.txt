@@ -16,4 +16,5 @@ add_sample(tensorCoreGemm
   SOURCES main.c gemm_cuda_cores.cu gemm_wmma.cu gemm_mma.cu gemm_wgmma.cu gemm_pipeline.cu
     gemm_small.cu gemm_launcher.cu
   LIBRARIES cublas
-  ARCH_SPECIFIC 90)
+  ARCH_SPECIFIC 90
+  ARCH_SOURCES gemm_wgmma.cu gemm_pipeline.cu)
