@@ -209,6 +209,9 @@ cudaError_t convolve_separable_for(GpuLimits limits, float *out, const float *in
                                    int height, SeparableFilter filter, cudaStream_t stream) {
   if (width < 1 || height < 1 || width > 1 << 30 || height > 1 << 30) return cudaErrorInvalidValue;
   bool shifted = width % 4 || !aligned_to_16(out);
+  if (aligned_to_16(in) && !shifted && prefetched_rows_pay(limits, width, height)) {
+    return convolve_prefetched(out, in, width, height, filter, stream);
+  }
   Plan best = {{}, {}, 0, 0, nullptr, INFINITY};
   auto consider = [&](const Plan &plan) {
     if (plan.time < best.time) best = plan;

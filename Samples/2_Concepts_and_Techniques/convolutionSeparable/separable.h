@@ -8,6 +8,7 @@
 #define SEPARABLE_H
 
 #include <cuda_runtime.h>
+#include <stdbool.h>
 
 #include "gpu_limits.h"
 
@@ -22,7 +23,8 @@ typedef struct {
   float across[SEPARABLE_TAPS], down[SEPARABLE_TAPS];
 } SeparableFilter;
 
-// Takes any size and alignment, with no scratch memory. It is in convolve_separable.cu.
+// Takes any size and alignment, with no scratch memory. It is in convolve_separable.cu, and needs
+// separable_sliding.cu too.
 cudaError_t convolve_separable(float *out, const float *in, int width, int height,
                                SeparableFilter filter, cudaStream_t stream);
 // The same, choosing its tiles as for a GPU with these limits.
@@ -41,6 +43,8 @@ cudaError_t convolve_sliding(float *out, const float *in, int width, int height,
                              SeparableFilter filter, cudaStream_t stream);
 cudaError_t convolve_prefetched(float *out, const float *in, int width, int height,
                                 SeparableFilter filter, cudaStream_t stream);
+// For convolve_separable() to choose by: whether an aligned image suits convolve_prefetched().
+bool prefetched_rows_pay(GpuLimits limits, int width, int height);
 
 #ifdef __cplusplus
 }

@@ -131,3 +131,11 @@ cudaError_t convolve_prefetched(float *out, const float *in, int width, int heig
                                 SeparableFilter filter, cudaStream_t stream) {
   return launch(prefetched, out, in, width, height, filter, stream);
 }
+
+// It has the least halo for its outputs only where its strips are at their longest and few threads
+// fall beyond the right edge. Without asynchronous copies it fetches nothing ahead.
+bool prefetched_rows_pay(GpuLimits limits, int width, int height) {
+  size_t across = ceil_div(width / 4, THREADS);
+  return limits.arch >= 80 && width / 4 >= 0.97 * THREADS * across &&
+         across * (height / LONGEST_STRIP) >= ENOUGH_BLOCKS_PER_SM * (size_t)limits.multiprocessors;
+}

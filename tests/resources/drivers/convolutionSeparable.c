@@ -1,4 +1,4 @@
-// Kernels: convolve_separable.cu
+// Kernels: convolve_separable.cu separable_sliding.cu
 #include "driver.h"
 #include "separable.h"
 
