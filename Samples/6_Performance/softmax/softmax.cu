@@ -110,7 +110,7 @@ struct Exchanges {
 
 // Slots take longer than a cluster, so they are for rows that one cluster would be slow to move.
 static bool wants_slots(const Call &call, Exchanges open, int vectors_in_block) {
-  return open.cooperative && call.job.rows <= SLOT_ROWS &&
+  return open.cooperative && call.job.rows <= 32 &&
          vectors_in_row(call.job) > std::max(open.cluster_blocks, 2) * vectors_in_block;
 }
 
@@ -130,6 +130,14 @@ static Plan in_cluster(Plan plan) {
   return plan;
 }
 
+// Rows too long for a cluster still fit the shared memory of the whole GPU, a few at a time.
+static Plan plan_rounds(const Call &call, int resident, int parts_to_fit) {
+  int blocks = resident * call.limits.multiprocessors;
+  int rounds = ceil_div(call.job.rows, std::min(blocks / parts_to_fit, SLOT_ROWS / 2));
+  int parts = std::min(blocks / ceil_div(call.job.rows, rounds), ROW_SLOTS);
+  return {Kernel::LONG_ROWS, MAX_THREADS / resident, 1, parts, Exchange::SLOTS, rounds};
+}
+
 static Plan plan_long_rows(const Call &call, Exchanges open) {
   const GpuLimits &limits = call.limits;
   int vectors = vectors_in_row(call.job);
@@ -146,6 +154,9 @@ static Plan plan_long_rows(const Call &call, Exchanges open) {
     }
     parts = std::max(power_of_2_from(parts_to_fit), std::min(cluster_to_fill(call, open, 4), 8));
     if (parts <= open.cluster_blocks) return in_cluster({Kernel::LONG_ROWS, threads, 1, parts});
+    if (open.cooperative && parts_to_fit <= std::min(ROW_SLOTS, resident * limits.multiprocessors)) {
+      return plan_rounds(call, resident, parts_to_fit);
+    }
   }
   // Each block of the second launch merges all the partials of its row, one to a thread.
   int wanted = parts_to_fill(call, 4, std::min(USUAL_THREADS, vectors / (2 * USUAL_THREADS)));

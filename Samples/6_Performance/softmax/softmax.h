@@ -26,7 +26,7 @@
 extern "C" {
 #endif
 
-// 128 KiB and at most 1% of the matrix. It is 0 for rows of under 8192 values, and `scratch` may
+// 512 KiB and at most 1% of the matrix. It is 0 for rows of under 8192 values, and `scratch` may
 // then be NULL.
 size_t row_scratch_bytes(int rows, int cols);
 

@@ -48,27 +48,27 @@ static __device__ Partial sum_up(VectorReader<T> in, int first, int end, bool ke
   return own;
 }
 
-template <class Op, class T>
-static __global__ void __launch_bounds__(MAX_THREADS, 1)
-    long_rows(RowJob job, Split split, Alignment alignment, int part_vectors) {
+// With KEEP, the part waits in shared memory. Without, this is one of two launches.
+template <class Op, class T, bool KEEP>
+static __device__ void normalize_part(const RowJob &job, Part<Op> &part,
+                                      Alignment alignment, int part_vectors) {
   extern __shared__ uint4 kept[];  // A thread reads only what it has written itself.
-  Part<Op> part(job, split);
+  Split split = part.split;
   PeeledRow<Op, T> row(job, alignment, part.row, job.cols);
   row.narrow_to_part(part.index, part_vectors);
   int first = threadIdx.x, stride = blockDim.x, end = row.vectors;
-  bool is_first = split.exchange == Exchange::FIRST_LAUNCH;
-  bool is_second = split.exchange == Exchange::SECOND_LAUNCH, keep = !is_first && !is_second;
+  bool is_first = !KEEP && split.exchange == Exchange::FIRST_LAUNCH, is_second = !KEEP && !is_first;
   bool has_edge = row.edge_col >= 0;
   row.wait_until_ready(false);
 
   part.read_flag();
-  if (keep && threadIdx.x == 0 && end > FIRST_PASS_VECTORS * stride) {
+  if (KEEP && threadIdx.x == 0 && end > FIRST_PASS_VECTORS * stride) {
     prefetch_vectors(row.in.words, end);
   }
   T edge = has_edge ? row.row_in[row.edge_col] : T{};
   Partial own = empty_partial<Op>();
   if (!is_second) {
-    own = sum_up<Op>(row.in, first, end, keep, kept);
+    own = sum_up<Op>(row.in, first, end, KEEP, kept);
     if (has_edge) own = merge<Op>(own, partial_of<Op>(edge));
   } else if (threadIdx.x < split.parts) {
     own = part.in_scratch()[threadIdx.x];
@@ -78,29 +78,34 @@ static __global__ void __launch_bounds__(MAX_THREADS, 1)
   VectorWeights<Op, T, SECOND_PASS_VECTORS> weights;
   row.find_weights(job, alignment);
   weights.load(row, first, stride, is_first ? 0 : end);
-  Weights<Op> edge_weights = has_edge ? load_weights<Op, T>(job, row.edge_col) : Weights<Op>{};
 
+#ifdef TRY_PREFETCH
+  if (split.exchange == Exchange::SLOTS && threadIdx.x == 0 && end > 2 && part.row + gridDim.x / split.parts < job.rows) {
+    prefetch_vectors((const unsigned *)((const T *)row.in.words + (size_t)(gridDim.x / split.parts) * job.cols), end / TRY_PREFETCH + 1);
+  }
+#endif
   Team<Op> team = {blockDim.x};
   Partial whole = team.merge(own, is_second ? job.cols : row.count);
   if (is_first) {
     if (threadIdx.x == 0) part.in_scratch()[part.index] = whole;
     return;
   }
-  if (keep && split.parts > 1) whole = part.share(whole, team, job.cols);
+  if (KEEP && split.parts > 1) whole = part.share(whole, team, job.cols);
 
   Scaling scaling = Op::scaling(whole, job.epsilon);
   if (has_edge) {
+    Weights<Op> edge_weights = load_weights<Op, T>(job, row.edge_col);
     row.edge_out() = edge_weights(scaling(Op::shift(edge, whole.center)));
   }
 #pragma unroll 1
   while (first < end) {
     RawVector loaded[SECOND_PASS_VECTORS];
-    if (!keep) row.in.load(loaded, first, stride, end);
+    if (!KEEP) row.in.load(loaded, first, stride, end);
 #pragma unroll
     for (int k = 0; k < SECOND_PASS_VECTORS; k++, first += stride) {
       if (first >= end) return;
       float x[PER_VECTOR<T>];
-      unpack(x, keep ? kept[first] : row.in.shift(loaded[k]));
+      unpack(x, KEEP ? kept[first] : row.in.shift(loaded[k]));
       for (float &value : x) value = Op::shift(value, whole.center);
       row.out[first] = weights.finish(row, k, x, scaling);
     }
@@ -108,11 +113,27 @@ static __global__ void __launch_bounds__(MAX_THREADS, 1)
   }
 }
 
+template <class Op, class T, bool KEEP>
+static __global__ void __launch_bounds__(MAX_THREADS, 1)
+    long_rows(RowJob job, Split split, Alignment alignment, int part_vectors) {
+#pragma unroll 1
+  for (unsigned round = 0;; round++) {
+    Part<Op> part(job, split, round);
+    if (part.row >= job.rows) return;
+    normalize_part<Op, T, KEEP>(job, part, alignment, part_vectors);
+    if (!KEEP || split.rows_at_once == job.rows) return;
+    __syncthreads();  // The next round's reductions use the same shared memory.
+  }
+}
+
 inline cudaError_t launch_long_rows(const Call &call, Plan plan) {
-  auto kernel = with_operation_and_type(
-      call.job, [](auto op, auto x) { return long_rows<decltype(op), decltype(x)>; });
+  bool keep = plan.exchange != Exchange::FIRST_LAUNCH;
+  auto kernel = with_operation_and_type(call.job, [&](auto op, auto x) {
+    using Op = decltype(op);
+    return keep ? long_rows<Op, decltype(x), true> : long_rows<Op, decltype(x), false>;
+  });
   int vectors = vectors_in_part(call.job, plan.parts);
-  size_t shared_bytes = plan.exchange == Exchange::FIRST_LAUNCH ? 0 : sizeof(uint4) * vectors;
+  size_t shared_bytes = keep ? sizeof(uint4) * vectors : 0;
   if (shared_bytes + OTHER_SHARED_BYTES > 48 << 10) {
     // Always the most, so that one host thread cannot lower it under another's launch.
     int most = call.limits.shared_bytes_per_block - OTHER_SHARED_BYTES;

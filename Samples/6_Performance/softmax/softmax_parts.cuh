@@ -85,23 +85,26 @@ struct alignas(16) Slot {
 };
 
 // The scratch holds the slots, in the same room for every shape, and then the partials that one
-// launch leaves for a second. Between launches, all slots of a row have the same flag.
-constexpr int SLOT_ROWS = 32, ROW_SLOTS = 128;
+// launch leaves for a second. Between launches, all slots of a row have the same flag. Blocks that
+// take several rows alternate between two rows of slots: none can publish for its third row before
+// all have read the slots of the first.
+constexpr int SLOT_ROWS = 128, ROW_SLOTS = 128;
 constexpr size_t SLOT_BYTES = sizeof(Slot[SLOT_ROWS][ROW_SLOTS]);
 
 struct Split {
   Exchange exchange;
   unsigned parts;
+  unsigned rows_at_once;  // Fewer than the job has, if the blocks work in rounds.
 };
 
 // One team's place among those of its row. Where rows are split, a block has one team.
 template <class Op>
 struct Part {
   Split split;
-  unsigned row, index = 0, flag = 0;
+  unsigned row, slot_row = 0, index = 0, flag = 0;
   void *scratch;
 
-  __device__ Part(const RowJob &job, Split how) : split(how), scratch(job.scratch) {
+  __device__ Part(const RowJob &job, Split how, unsigned round = 0) : split(how), scratch(job.scratch) {
     row = blockIdx.x * blockDim.y + threadIdx.y;
     if (split.exchange == Exchange::NONE) return;
     if (split.exchange == Exchange::CLUSTER) mailbox().open(split.parts);
@@ -109,6 +112,8 @@ struct Part {
     unsigned block = blockIdx.x;
     if (split.exchange == Exchange::SECOND_LAUNCH) block = gridDim.x - 1 - block;
     row = block / split.parts, index = block % split.parts;
+    slot_row = row + round % 2 * split.rows_at_once;
+    row += round * split.rows_at_once;
   }
 
   // After wait_for_previous_kernel(), and before the block's reductions.
@@ -145,7 +150,7 @@ struct Part {
   }
 
  private:
-  __device__ Slot *slots() const { return (Slot *)scratch + row * ROW_SLOTS; }
+  __device__ Slot *slots() const { return (Slot *)scratch + slot_row * ROW_SLOTS; }
 
   static __device__ ClusterMailbox &mailbox() {
     __shared__ ClusterMailbox of_block;
@@ -158,8 +163,8 @@ struct Part {
 template <class... Arguments>
 cudaError_t launch_in_parts(void (*kernel)(RowJob, Split, Arguments...), const Call &call,
                             Plan plan, size_t shared_bytes, Arguments... arguments) {
-  Split split = {plan.exchange, (unsigned)plan.parts};
-  unsigned blocks = ceil_div((unsigned)call.job.rows, plan.rows_per_block) * split.parts;
+  Split split = {plan.exchange, (unsigned)plan.parts, ceil_div((unsigned)call.job.rows, plan.rounds)};
+  unsigned blocks = ceil_div(split.rows_at_once, plan.rows_per_block) * split.parts;
   Launch launch(call, blocks, dim3(plan.threads, plan.rows_per_block), shared_bytes);
   if (split.exchange == Exchange::FIRST_LAUNCH) {
     if (cudaError_t error = launch(kernel, call.job, split, arguments...)) return error;

@@ -41,6 +41,7 @@ struct Plan {
   int rows_per_block = 1;
   int parts = 1;  // The blocks that share a row.
   Exchange exchange = Exchange::NONE;
+  int rounds = 1;  // With slots: the rows that a block takes a part of, one after another.
 };
 
 inline int element_bytes(const RowJob &job) { return job.is_bf16 ? 2 : 4; }
