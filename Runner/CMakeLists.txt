@@ -33,9 +33,7 @@ add_executable(run_tests ../run_tests.c)
 target_link_libraries(run_tests PRIVATE runner)
 samples_compiler_options(run_tests)
 set_target_properties(run_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# CMake keeps the project's own folders out of the run path, and the scripts unpack cJSON there.
-get_filename_component(cjson_folder "${SAMPLES_cjson_LIBRARY}" DIRECTORY)
-list(REMOVE_ITEM cjson_folder ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} "")
+get_cjson_folder(cjson_folder)
 install_program(run_tests ${cjson_folder})
 install_cjson()
 

@@ -49,6 +49,9 @@ endfunction()
 
 # Defines samples::cjson, if cJSON can be had.
 function(need_cjson)
+  if(TARGET samples::cjson)  # A sample has found it.
+    return()
+  endif()
   set(folder "")
   find_on_system(cjson cJSON.h)
   if(NOT TARGET samples::cjson)

@@ -31,6 +31,14 @@ function(install_program target)
   install(TARGETS ${target} DESTINATION ${SAMPLES_DESTINATION})
 endfunction()
 
+# For the run path of a program that links cJSON. CMake keeps the project's own folders out of a run
+# path, and the scripts unpack cJSON there.
+function(get_cjson_folder result)
+  get_filename_component(folder "${SAMPLES_cjson_LIBRARY}" DIRECTORY)
+  list(REMOVE_ITEM folder ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} "")
+  set(${result} "${folder}" PARENT_SCOPE)
+endfunction()
+
 # The system's cJSON is a shared library. A copy goes beside the runner, with its licence, so that
 # an installed folder works on a machine that has none.
 function(install_cjson)

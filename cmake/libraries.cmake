@@ -38,6 +38,7 @@ declare_library(glut TITLE FreeGLUT PACKAGE freeglut3-dev FILE glut HEADER GL/fr
 declare_library(egl TITLE EGL PACKAGE libegl-dev FILE EGL HEADER EGL/egl.h)
 
 declare_library(stb TITLE "stb, to write PNG and JPEG," PACKAGE libstb-dev HEADER stb_image_write.h)
+declare_library(cjson TITLE cJSON PACKAGE libcjson-dev FILE cjson HEADER cJSON.h)
 declare_library(zlib TITLE "zlib, to read gzip files," PACKAGE zlib1g-dev FILE z HEADER zlib.h STATIC)
 declare_library(png TITLE libpng PACKAGE libpng-dev FILE png16 HEADER png.h STATIC NEEDS zlib)
 declare_library(jconfig HEADER jconfig.h)  # Debian keeps it apart from libjpeg's other headers.

@@ -131,3 +131,40 @@ void expect_scan(const char *what, const void *d_out, const FoldInput *input, bo
   CHECK(cudaFreeHost(got));
   release(totals);
 }
+
+// Sums of floats are exact, so each is the difference of two running totals, whatever its length.
+static void segment_sums(float *sums, const FoldInput *input, const int *offsets, size_t segments) {
+  float *totals = (float *)new_totals(input);
+  run_totals(totals, input, input->period);
+  for (size_t s = 0, place = 0; s < segments; s++) {
+    float sum = 0 - totals[place];
+    place += (size_t)(offsets[s + 1] - offsets[s]);
+    for (; place > input->period; place -= input->period) sum += totals[input->period];
+    sums[s] = sum + totals[place];
+  }
+  release(totals);
+}
+
+void *segment_totals(const FoldInput *input, const int *offsets, size_t segments) {
+  size_t size = operator_value_bytes(input->op);
+  char *results = host_alloc(segments, size);
+  if (input->op == OPERATOR_SUM_FLOAT) {
+    segment_sums((float *)results, input, offsets, segments);
+    return results;
+  }
+  char *totals = new_totals(input), identity[sizeof(double)];
+  memcpy(identity, totals, size);
+  for (size_t s = 0; s < segments; s++) {
+    memcpy(totals, identity, size);
+    for (size_t next = (size_t)offsets[s], end = (size_t)offsets[s + 1]; next < end;) {
+      size_t place = next % input->period, count = least(input->period - place, end - next);
+      FoldInput piece = {.op = input->op, .pattern = (char *)input->pattern + place * size};
+      run_totals(totals, &piece, count);
+      memcpy(totals, totals + count * size, size);
+      next += count;
+    }
+    memcpy(results + s * size, totals, size);
+  }
+  release(totals);
+  return results;
+}

@@ -30,4 +30,7 @@ FoldInput rounding_input(size_t n);
 void expect_reduction(const char *what, const void *d_result, const FoldInput *input);
 void expect_scan(const char *what, const void *d_out, const FoldInput *input, bool exclusive);
 
+// The total of each segment, from offsets[s] up to offsets[s + 1], in an array from host_alloc().
+void *segment_totals(const FoldInput *input, const int *offsets, size_t segments);
+
 #endif

@@ -27,7 +27,7 @@ MEMINFO = Path("/proc/meminfo")
 class Option(NamedTuple):
     help: str
     default: int = 0
-    kind: str = "SIZE"  # Or "N" for a whole number from 0, or "" for a flag.
+    kind: str = "SIZE"  # Or "N" for a whole number from 0, "TEXT", or "" for a flag.
 
 
 COMMON_OPTIONS = {
@@ -51,9 +51,9 @@ def read_number(name: str, kind: str, text: str) -> int:
     raise ValueError(f"--{name} needs {size if kind == 'SIZE' else whole}, not {text!r}")
 
 
-def parse(words: list[str], options: dict[str, Option]) -> dict[str, int]:
-    """The options that were given. --n=5, --n 5, -n=5 and n=5 mean the same, in any letter case."""
-    given = {}
+def parse(words: list[str], options: dict[str, Option]) -> tuple[dict[str, int], dict[str, str]]:
+    """The numbers and the texts given. --n=5, --n 5, -n=5 and n=5 mean the same, in any case."""
+    given, texts = {}, {}
     while words:
         word, *words = words
         spelling, equals, text = ("--help" if word == "-h" else word).partition("=")
@@ -67,8 +67,13 @@ def parse(words: list[str], options: dict[str, Option]) -> dict[str, int]:
             raise ValueError(f"--{name} takes no value")
         if kind and not equals and words:
             text, *words = words
-        given[name] = read_number(name, kind, text) if kind else 1
-    return given
+        if kind != "TEXT":
+            given[name] = read_number(name, kind, text) if kind else 1
+        elif text:
+            texts[name] = text
+        else:
+            raise ValueError(f"--{name} needs a value")
+    return given, texts
 
 
 def host_memory_available() -> int:
@@ -91,7 +96,7 @@ class Sample:
         self._checks = self._failures = 0
         options = {**COMMON_OPTIONS, **own}
         try:
-            self.given = parse(sys.argv[1:], options)
+            self.given, self.texts = parse(sys.argv[1:], options)
         except ValueError as error:
             self.refuse(str(error))
         self.options = {name: option.default for name, option in options.items()} | self.given
@@ -108,9 +113,8 @@ class Sample:
         print(f"{self.name}: {record['summary']}\n\nUsage: {self.name}/main.py [options]")
         for name, (text, default, kind) in options.items():
             shape = f"--{name}={kind}".rstrip("=")
-            print(
-                f"  {shape:20}  {text}" + (f" (default {default})" if kind and default >= 0 else "")
-            )
+            has_default = kind in ("SIZE", "N") and default >= 0
+            print(f"  {shape:20}  {text}" + (f" (default {default})" if has_default else ""))
         sys.exit(0)
 
     # The driver is asked directly, so that a missing package cannot hide a missing GPU.
@@ -199,6 +203,12 @@ class Sample:
             print(f"Check failed: {what}: {wrong.size} of {got.size} are wrong.", end=" ")
             print(f"Element {i} is {got.flat[i]}, not {want.flat[i]}.")
         return not wrong.size
+
+    def expect_true(self, holds: bool, what_should_hold: str) -> None:
+        self._checks += 1
+        if not holds:
+            self._failures += 1
+            print(f"Check failed: {what_should_hold}.")
 
     def end(self) -> NoReturn:
         if self._failures:

@@ -14,6 +14,9 @@ file(GLOB programs CONFIGURE_DEPENDS ${SAMPLES_ROOT}/Samples/python/*/main.py)
 foreach(program IN LISTS programs)
   cmake_path(GET program PARENT_PATH folder)
   cmake_path(GET folder FILENAME name)
+  if(name STREQUAL llmChat)  # Its GPU work is llmDecode's, which tests/llm gives it.
+    continue()
+  endif()
   add_gpu_test(gpu.python.${name} ${python} ${program})
   add_gpu_test(spoil.python.${name} ${SAMPLES_ROOT}/tests/spoil/run python.${name}
     ${python} ${SAMPLES_ROOT}/tests/spoil/spoil.py ${program})

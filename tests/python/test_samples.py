@@ -45,7 +45,8 @@ class Test(unittest.TestCase):
             record = json.loads(sample.with_name(f"{name}.sample.json").read_text())
             self.assertEqual((record["name"], record["program"]), (name, "main.py"))
             self.assertTrue(os.access(sample, os.X_OK))
-            self.assertIn("cuda-core", sample.with_name("requirements.txt").read_text())
+            needs = sample.with_name("requirements.txt").read_text()
+            self.assertEqual("cuda-core" in needs, "cuda.core" in sample.read_text())
             self.assertIn("## How it checks itself", sample.with_name("README.md").read_text())
 
     def test_help_and_usage_errors_need_nothing(self) -> None:

@@ -1,0 +1,241 @@
+// tn_gemm.cuh's kernel for Hopper. Blocks are persistent; a producer warp keeps a ring of stages
+// full through TMA, and each warpgroup of consumers multiplies 64 rows. Two blocks may form a
+// cluster, in which each loads half of their common tile of B for both.
+//
+// Its Sums type is a thread's accumulators, and has these members:
+//
+//   static constexpr int TILE_N;
+//   void add_step(TnStage stage, Release release);   release() frees the stage
+//   const float (&total())[TILE_N / 2];
+//
+// The Output's store() gets a third argument: WARP_BYTES of shared memory that are the warp's own.
+#ifndef DEVICE_TN_GEMM_WGMMA_CUH
+#define DEVICE_TN_GEMM_WGMMA_CUH
+
+#include <algorithm>
+
+#include "early_launch.cuh"
+#include "tma.cuh"
+#include "tn_gemm.cuh"
+#include "wgmma.cuh"
+
+// One step of one row. Eight of them have the 128-byte swizzle.
+struct TnRow {
+  uint4 chunks[TN_STEP_BYTES / TN_CHUNK_BYTES];
+};
+
+// One wgmma takes 32 bytes of each row, which moves a descriptor by this much.
+constexpr int TN_WGMMA_ADVANCE = 32 / WGMMA_UNIT;
+constexpr int TN_ROW_UNITS = sizeof(TnRow) / WGMMA_UNIT;
+
+// A warpgroup's operands in one stage.
+struct TnStage {
+  uint64_t a, b;  // Their descriptors.
+  const TnRow *a_rows;
+};
+
+// Adds a finished product to `sums`. The empty statements keep the compiler from moving the
+// additions past the next wgmma or wait, where they would need a copy or overlap nothing.
+template <int COUNT>
+__device__ void wgmma_add(float *sums, const float (&product)[COUNT]) {
+#pragma unroll
+  for (int i = 0; i < COUNT; i++) {
+    sums[i] += product[i];
+    asm volatile("" : "+f"(sums[i]));
+  }
+}
+
+struct TnGrid {
+  int cluster = 1;             // Blocks, one above the other: 1 or 2.
+  int per_multiprocessor = 1;  // Resident blocks.
+};
+
+struct TnPipeline {
+  static constexpr int MOST_STAGES = 12, WARPGROUP_THREADS = 32 * WARPGROUP_WARPS;
+
+  struct alignas(1024) Barriers {
+    Mbarrier full[MOST_STAGES], empty[MOST_STAGES];
+  };
+
+  CUtensorMap a, b;
+  TnTiles tiles;  // Those of a cluster.
+  int cluster, stages = 0;
+  int a_rows = 0, b_rows = 0;  // Of one load.
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+// A thread's place in the ring. It runs on from tile to tile, so the next tile's loads overlap this
+// one's epilogue.
+struct TnCursor {
+  int stage = 0;
+  unsigned phase = 0;
+
+  __device__ void advance(int stages) {
+    if (++stage == stages) stage = 0, phase++;
+  }
+};
+
+template <int TILE_M, typename Work>
+__device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
+  for (unsigned i = __clusterIdx().x; i < pipeline.tiles.count;
+       i += __clusterGridDimInClusters().x) {
+    TnPlace place = pipeline.tiles.place(i);
+    place.top += __clusterRelativeBlockRank() * TILE_M;
+    work(place);
+  }
+}
+
+template <int TILE_M, int TILE_N>
+__device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
+                           TnRow *ring) {
+  tma_prefetch_map(pipeline.a);
+  tma_prefetch_map(pipeline.b);
+  int bytes = (pipeline.a_rows + pipeline.cluster * pipeline.b_rows) * TN_STEP_BYTES;
+  int own_b_row = __clusterRelativeBlockRank() * pipeline.b_rows;
+  TnCursor at;
+  tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
+    int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
+    await_earlier_kernel();
+#pragma unroll 1
+    for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
+      TnRow *a = ring + at.stage * (TILE_M + TILE_N), *b = a + TILE_M + own_b_row;
+      Mbarrier &full = barriers.full[at.stage];
+      int byte = step * TN_STEP_BYTES;
+      barriers.empty[at.stage].wait(at.phase - 1);
+      full.arrive_expecting(bytes);
+      tma_load(a, pipeline.a, place.top, byte, full);
+      if (pipeline.cluster == 1) {
+        tma_load(b, pipeline.b, place.left, byte, full);
+      } else {
+        tma_load_multicast(b, pipeline.b, place.left + own_b_row, byte, full, pipeline.cluster);
+      }
+    }
+  });
+}
+
+template <typename Sums, int TILE_M, typename Output>
+__device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
+                           const TnRow *ring, int warp, const Output &output, void *warp_memory) {
+  const TnRow *a_rows = ring + warp / WARPGROUP_WARPS * WGMMA_M;
+  uint64_t a = wgmma_descriptor<0>(a_rows), b = wgmma_descriptor<0>(ring + TILE_M);
+  // Every producer of the cluster writes to a stage, so each must hear that it is free: lane i tells
+  // block i.
+  int lane = threadIdx.x % 32, tells = lane < pipeline.cluster;
+  unsigned first_empty;
+  asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
+               : "=r"(first_empty)
+               : "r"(shared_address(barriers.empty)), "r"(tells ? lane : 0));
+  TnCursor at;
+  tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
+    await_earlier_kernel();
+    Sums sums = {};
+    int steps = pipeline.tiles.steps_of(place);
+    __builtin_assume(steps > 0);
+#pragma unroll 1
+    for (; steps > 0; steps--, at.advance(pipeline.stages)) {
+      unsigned rows = at.stage * (TILE_M + Sums::TILE_N), units = rows * TN_ROW_UNITS;
+      barriers.full[at.stage].wait(at.phase);
+      sums.add_step({a + units, b + units, a_rows + rows}, [&] {
+        // A predicate, since a branch would hold up the additions that follow.
+        asm volatile(
+            "{ .reg .pred p; setp.ne.b32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0]; }" ::
+                "r"(first_empty + at.stage * unsigned{sizeof(Mbarrier)}),
+            "r"(tells)
+            : "memory");
+      });
+    }
+    place.top += warp * TN_WARP_ROWS;
+    output.store(place, sums.total(), warp_memory);
+  });
+  if (Output::WARP_BYTES) tma_store_wait<0>();
+}
+
+// True in one lane of the warp. Unlike `lane == 0`, it tells the compiler that there is only one.
+__device__ inline bool tn_elect_one() {
+  unsigned elected;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
+               : "=r"(elected));
+  return elected;
+}
+
+__device__ inline void tn_sync_cluster() {
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+#endif
+
+template <typename Sums, int WARPGROUPS, typename Output>
+__global__ void SM90A_LAUNCH_BOUNDS((WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS)
+    tn_gemm_wgmma(const GRID_CONSTANT TnPipeline pipeline, const GRID_CONSTANT Output output) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  static_assert(WARPGROUPS <= 2, "the registers are shared out for these");
+  static_assert(Output::WARP_BYTES % 1024 == 0, "the swizzle repeats after so many bytes");
+  constexpr int TILE_M = WARPGROUPS * WGMMA_M, CONSUMER_WARPS = WARPGROUPS * WARPGROUP_WARPS;
+  // Three warpgroups start with 168 registers a thread. The producer's gives most of them away.
+  constexpr bool MOVES_REGISTERS = WARPGROUPS == 2 && sizeof(Sums) > 64 * sizeof(float);
+  extern __shared__ TnPipeline::Barriers tn_wgmma_shared[];
+  TnPipeline::Barriers &barriers = *tn_wgmma_shared;
+  char *warp_memory = (char *)(&barriers + 1);
+  auto *ring = (TnRow *)(warp_memory + CONSUMER_WARPS * Output::WARP_BYTES);
+  if (threadIdx.x < TnPipeline::MOST_STAGES) {
+    barriers.full[threadIdx.x].init(1);
+    barriers.empty[threadIdx.x].init(pipeline.cluster * CONSUMER_WARPS);
+  }
+  pipeline.cluster > 1 ? tn_sync_cluster() : __syncthreads();
+  // The shuffle shows the compiler that all lanes agree, so descriptors go in uniform registers.
+  int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+  if (warp < CONSUMER_WARPS) {
+    if (MOVES_REGISTERS) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+    tn_consume<Sums, TILE_M>(pipeline, barriers, ring, warp, output,
+                             warp_memory + warp * Output::WARP_BYTES);
+  } else {
+    if (MOVES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+    if (warp == CONSUMER_WARPS && tn_elect_one()) {
+      tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring);
+    }
+    __syncwarp();
+  }
+  // A block must outlive the last arrival at its barriers.
+  if (pipeline.cluster > 1) tn_sync_cluster();
+#else
+  __trap();
+#endif
+}
+
+// As tma_describe(), for rows that may end at any byte.
+inline bool tn_describe(CUtensorMap *map, TmaEncoder encode, TnOperand x, int row_bytes,
+                        int box_rows) {
+  cuuint64_t sizes[] = {(cuuint64_t)row_bytes, (cuuint64_t)x.rows}, pitch = x.pitch;
+  cuuint32_t box[] = {TN_STEP_BYTES, (cuuint32_t)box_rows}, element_steps[] = {1, 1};
+  return encode(map, CU_TENSOR_MAP_DATA_TYPE_UINT8, 2, (void *)x.data, sizes, &pitch, box,
+                element_steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+}
+
+template <typename Sums, int WARPGROUPS, typename Output>
+cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnGrid grid,
+                                 const Output &output, TmaEncoder encode, cudaStream_t stream) {
+  constexpr int TILE_M = WARPGROUPS * WGMMA_M, TILE_N = Sums::TILE_N;
+  constexpr int STAGE_BYTES = (TILE_M + TILE_N) * TN_STEP_BYTES, RESERVED_BYTES = 1024;
+  constexpr int FIXED_BYTES =
+      sizeof(TnPipeline::Barriers) + WARPGROUPS * WARPGROUP_WARPS * Output::WARP_BYTES;
+  TnPipeline pipeline = {{}, {}, TnTiles(problem, grid.cluster * TILE_M, TILE_N), grid.cluster};
+  int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
+  pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
+  // Rows beyond m or n reach no result, and TMA takes longer to make zeros than to load.
+  pipeline.a_rows = std::min(TILE_M, problem.a.rows);
+  pipeline.b_rows = grid.cluster > 1 ? TILE_N / grid.cluster : std::min(TILE_N, problem.b.rows);
+  if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, pipeline.a_rows) ||
+      !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, pipeline.b_rows)) {
+    return cudaErrorInvalidValue;
+  }
+  // The fewest clusters that need no more waves, so that the last wave is as full as the others.
+  int resident = std::max(limits.multiprocessors * grid.per_multiprocessor / grid.cluster, 1);
+  unsigned clusters = ceil_div(pipeline.tiles.count, ceil_div(pipeline.tiles.count, resident));
+  LaunchShape shape = {clusters * grid.cluster, (WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
+                       size_t(FIXED_BYTES + pipeline.stages * STAGE_BYTES), grid.cluster};
+  return launch_early(limits, tn_gemm_wgmma<Sums, WARPGROUPS, Output>, shape, stream, pipeline,
+                      output);
+}
+
+#endif

@@ -1,0 +1,98 @@
+// The ladder of eigenproblems, beside cuSOLVER's two batched solvers.
+#include "check_cusolver.h"
+#include "ladder.h"
+#include "ladders.h"
+#include "sample.h"
+
+#define HAS_XSYEV_BATCHED (CUSOLVER_VERSION >= 11701)  // CUDA 12.6.2.
+
+typedef struct {
+  const Bench *bench;
+  SmallEigenproblems problems;
+  syevjInfo_t jacobi;
+  cusolverDnParams_t parameters;
+  void *d_work, *host_work;
+  int jacobi_floats;
+  size_t device_bytes, host_bytes;
+} Library;
+
+#define PROBLEM(l) CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, (l)->problems.n
+#define JACOBI_ARGUMENTS(l) \
+  (l)->bench->solver, PROBLEM(l), (l)->problems.vectors, (l)->problems.n, (l)->problems.values
+#define XSYEV_ARGUMENTS(l)                                                            \
+  (l)->bench->solver, (l)->parameters, PROBLEM(l), CUDA_R_32F, (l)->problems.vectors, \
+      (l)->problems.n, CUDA_R_32F, (l)->problems.values, CUDA_R_32F
+
+static Library library_begin(const Bench *bench, SmallEigenproblems problems) {
+  Library l = {.bench = bench, .problems = problems};
+  CHECK_CUSOLVER(cusolverDnCreateSyevjInfo(&l.jacobi));
+  CHECK_CUSOLVER(cusolverDnCreateParams(&l.parameters));
+  CHECK_CUSOLVER(cusolverDnSsyevjBatched_bufferSize(JACOBI_ARGUMENTS(&l), &l.jacobi_floats,
+                                                    l.jacobi, problems.count));
+#if HAS_XSYEV_BATCHED
+  CHECK_CUSOLVER(cusolverDnXsyevBatched_bufferSize(XSYEV_ARGUMENTS(&l), &l.device_bytes,
+                                                   &l.host_bytes, problems.count));
+#endif
+  size_t jacobi_bytes = l.jacobi_floats * sizeof(float);
+  if (getenv("DBG")) printf("work %zu %zu host %zu\n", jacobi_bytes / problems.count, l.device_bytes / problems.count, l.host_bytes);
+  l.d_work = device_alloc(jacobi_bytes > l.device_bytes ? jacobi_bytes : l.device_bytes, 1);
+  l.host_work = host_alloc(l.host_bytes, 1);
+  return l;
+}
+
+static void library_end(const Library *l) {
+  CHECK_CUSOLVER(cusolverDnDestroySyevjInfo(l->jacobi));
+  CHECK_CUSOLVER(cusolverDnDestroyParams(l->parameters));
+}
+
+// cuSOLVER overwrites a matrix with its vectors, and its time depends on the matrix. So each call
+// begins with a copy.
+static void copy_matrices(const Library *l) {
+  SmallEigenproblems p = l->problems;
+  CHECK(cudaMemcpyAsync(p.vectors, p.a, (size_t)p.count * p.n * p.n * sizeof *p.a,
+                        cudaMemcpyDeviceToDevice, l->bench->stream));
+}
+
+static cudaError_t with_jacobi(const Library *l) {
+  copy_matrices(l);
+  CHECK_CUSOLVER(cusolverDnSsyevjBatched(JACOBI_ARGUMENTS(l), l->d_work, l->jacobi_floats,
+                                         l->problems.info, l->jacobi, l->problems.count));
+  return cudaSuccess;
+}
+
+#if HAS_XSYEV_BATCHED
+static cudaError_t with_xsyev(const Library *l) {
+  copy_matrices(l);
+  CHECK_CUSOLVER(cusolverDnXsyevBatched(XSYEV_ARGUMENTS(l), l->d_work, l->device_bytes, l->host_work,
+                                        l->host_bytes, l->problems.info, l->problems.count));
+  return cudaSuccess;
+}
+#endif
+
+void climb_eigenproblems(const Bench *bench, SpectrumKind kind, int n, int count) {
+  Spectra spectra = make_spectra(kind, n, count, bench->sweep);
+  SmallEigenproblems p = spectra.on_gpu;
+  Library library = library_begin(bench, p);
+  cudaStream_t stream = bench->stream;
+
+  Ladder *ladder = ladder_begin("eigenproblems", (Work){count / 1e6, "M/s"}, stream);
+  ladder_in_sweep(ladder, bench->sweep, "%d of %d x %d, %s", count, n, n, spectrum_kind_name(kind));
+  ladder_output(ladder, p.values, (size_t)count * n * sizeof *p.values);
+  ladder_output(ladder, p.vectors, (size_t)count * n * n * sizeof *p.vectors);
+  ladder_output(ladder, p.info, count * sizeof *p.info);
+  while (ladder_next(ladder)) {
+    RUNG(ladder, "thread per matrix", small_eigen_in_local_memory(p, stream));
+    RUNG(ladder, "in registers", small_eigen_in_registers(bench->limits, p, stream));
+    RUNG(ladder, "round robin", small_eigen_across_lanes(bench->limits, p, stream));
+    LAUNCHER(ladder, "the better of those", small_eigen_for(bench->limits, p, stream));
+    YARDSTICK(ladder, "cusolverDnSsyevjBatched", with_jacobi(&library));
+#if HAS_XSYEV_BATCHED
+    YARDSTICK(ladder, "cusolverDnXsyevBatched", with_xsyev(&library));
+#endif
+    if (ladder_wants_check(ladder)) {
+      double error = expect_eigenpairs(ladder_rung(ladder), &spectra);
+      if (!bench->sweep) printf("  %-26s is off by %4.1f epsilons\n", ladder_rung(ladder), error);
+    }
+  }
+  library_end(&library);
+}

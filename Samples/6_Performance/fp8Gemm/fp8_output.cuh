@@ -1,0 +1,114 @@
+// The epilogue: it scales the sums, rounds them to bf16 and stores them.
+#ifndef FP8_OUTPUT_CUH
+#define FP8_OUTPUT_CUH
+
+#include "fp8_gemm.h"
+#include "mma_sync.cuh"
+#include "split_k.cuh"
+#include "tma.cuh"
+#include "tn_gemm.cuh"
+
+namespace fp8 {
+
+struct Output {
+  Fp8Gemm g;
+  PartialSums partials;
+
+  // Beyond the matrix, these give its last row's scale.
+  __device__ float a_scale(int row) const { return g.a_scales[g.row_scales ? min(row, g.m - 1) : 0]; }
+  __device__ float b_scale(int col) const { return g.b_scales[g.row_scales ? min(col, g.n - 1) : 0]; }
+
+  __device__ __nv_bfloat16 *c_at(int row, int col) const {
+    return (__nv_bfloat16 *)g.c + (size_t)row * g.ldc + col;
+  }
+
+  // One element, from its whole sum.
+  __device__ void operator()(int row, int col, float sum) const {
+    *c_at(row, col) = __float2bfloat16(sum * (a_scale(row) * b_scale(col)));
+  }
+
+  // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its lower.
+  template <int PAIRS>
+  __device__ void round(unsigned (&pairs)[PAIRS], int row, int col, const float *acc) const {
+    float upper = a_scale(row), lower = a_scale(row + 8), scaled[2 * PAIRS];
+    if (g.row_scales) {
+#pragma unroll
+      for (int i = 0; i < 2 * PAIRS; i++) {
+        scaled[i] = acc[i] * ((i % 4 < 2 ? upper : lower) * b_scale(col + i / 4 * 8 + i % 2));
+      }
+    } else {
+      float scale = upper * b_scale(0);
+#pragma unroll
+      for (int i = 0; i < 2 * PAIRS; i++) scaled[i] = acc[i] * scale;
+    }
+    pack_bf16(pairs, scaled);
+  }
+
+  template <int COUNT>
+  __device__ void store(TnPlace place, const float (&acc)[COUNT]) const {
+    int lane = threadIdx.x % 32, row = place.top + lane / 4, col = place.left + lane % 4 * 2;
+    if (partials.data) return partials.store(place.split, row, col, acc);
+    unsigned pairs[COUNT / 2];
+    round(pairs, row, col, acc);
+#pragma unroll
+    for (int lower = 0; lower < 2; lower++) {
+      if (row + 8 * lower >= g.m) return;
+      auto *to = (uint16_t *)c_at(row + 8 * lower, col);
+      bool aligned = (uintptr_t)to % sizeof(unsigned) == 0;
+#pragma unroll
+      for (int left = 0; left < 2 * COUNT; left += 8) {
+        unsigned pair = pairs[left / 4 + lower];
+        if (aligned && col + left + 1 < g.n) {
+          *(unsigned *)(to + left) = pair;
+        } else {
+          if (col + left < g.n) to[left] = pair;
+          if (col + left + 1 < g.n) to[left + 1] = pair >> 16;
+        }
+      }
+    }
+  }
+};
+
+// On Hopper, a warp puts its rows in shared memory, a box at a time, and TMA stores them while the
+// next tile is multiplied.
+struct TmaOutput {
+  using Box = uint16_t[TN_WARP_ROWS][TMA_BOX_COLS];
+  static constexpr int BOXES = 2, WARP_BYTES = BOXES * sizeof(Box);
+
+  CUtensorMap c;
+  Output plain;
+  bool by_tma;
+
+  template <int COUNT>
+  __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
+    constexpr int BOX_COUNT = TMA_BOX_COLS / 2;  // Of the accumulator's floats.
+    static_assert(COUNT % BOX_COUNT == 0, "a tile has whole boxes");
+    int lane = threadIdx.x % 32;
+#pragma unroll
+    for (int i = 0; i < COUNT / BOX_COUNT; i++, place.left += TMA_BOX_COLS) {
+      if (place.top >= plain.g.m || place.left >= plain.g.n) return;
+      const auto &part = *(const float(*)[BOX_COUNT]) & acc[i * BOX_COUNT];
+      if (!by_tma) {
+        plain.store(place, part);
+        continue;
+      }
+      unsigned pairs[BOX_COUNT / 2];
+      plain.round(pairs, place.top + lane / 4, place.left + lane % 4 * 2, part);
+      Box &box = ((Box *)warp_memory)[i % BOXES];
+      // The tile before may have ended with either box.
+      if (lane == 0) i == 0 ? tma_store_wait<0>() : tma_store_wait<BOXES - 1>();
+      __syncwarp();
+#pragma unroll
+      for (int col = 0; col < TMA_BOX_COLS; col += 16) {
+        stmatrix_x4(&box[lane % 16][swizzled_col(lane, col + lane / 16 * 8)], pairs + col / 4);
+      }
+      tma_store_fence();
+      __syncwarp();
+      if (lane == 0) tma_store(c, place.top, place.left, box);
+    }
+  }
+};
+
+}  // namespace fp8
+
+#endif

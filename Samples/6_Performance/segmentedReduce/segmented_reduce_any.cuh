@@ -1,0 +1,107 @@
+// A segmented reduction with any associative operator, in one kernel. Include this to use an
+// operator of your own; segmented_reduce.h states the rules, and has the instances for C.
+#ifndef SEGMENTED_REDUCE_ANY_CUH
+#define SEGMENTED_REDUCE_ANY_CUH
+
+#include "block_slots.cuh"
+#include "early_launch.cuh"
+#include "operators.cuh"
+#include "segmented_reduce.h"
+#include "segmented_walk.cuh"
+
+#ifndef MAXW
+#define MAXW 16
+#define MINB 2
+#endif
+
+namespace segmented_any {
+
+constexpr int MAX_WARPS = MAXW, MAX_BLOCKS = 4096;
+
+// Each warp walks `steps` places of the merge path, and each block joins its warps' spans and
+// publishes the result. The block that started last, and so knows that all have started, waits for
+// those and joins them.
+template <typename T, typename Op>
+__global__ void __launch_bounds__(32 * MAX_WARPS, MINB)
+    reduce_segments(T *out, const T *in, Segments segments, unsigned steps, Op op, void *scratch) {
+  extern __shared__ uint4 notes_of_warps[];
+  __shared__ Span<T> of_warp[2][MAX_WARPS];
+  __shared__ block_slots::Ticket block_ticket;
+  unsigned warps = blockDim.x / 32, warp = threadIdx.x / 32;
+  ChunkNotes<T> &notes = ((ChunkNotes<T> *)notes_of_warps)[warp];
+  for (int i = threadIdx.x % 32; i < Chunk<T>::ELEMENTS / 16; i += 32) ((uint4 *)notes.is_last)[i] = {};
+  __syncwarp();
+
+  unsigned path = segments.count + segments.elements, place = (blockIdx.x * warps + warp) * steps;
+  const int places[] = {(int)min(place, path), (int)min(place + steps, path)};
+  await_earlier_kernel();
+  block_slots::Ticket ticket = {};  // Drawn now, so that it arrives along with the data.
+  if (gridDim.x > 1 && threadIdx.x == 0) ticket = block_slots::draw_ticket(scratch);
+  MergeCut cuts[2];
+  merge_path_cuts_by_warp(cuts, segments.offsets, segments.count, places);
+  Span<T> span = walk(out, in, segments.offsets, cuts[0], cuts[1], notes, op);
+  if (threadIdx.x == 0) block_ticket = ticket;
+  span = join_warps(out, span, of_warp[0], warps, op);
+
+  if (gridDim.x > 1) {
+    block_slots::Slots<Span<T>> slots = {scratch, block_ticket};
+    if (threadIdx.x == 0) slots.publish(blockIdx.x, span);
+    if (!slots.is_last()) return;
+    __syncwarp();
+    slots.prepare_next_launch(gridDim.x);
+    unsigned each = ceil_div(gridDim.x, blockDim.x), end = min(gridDim.x, (threadIdx.x + 1) * each);
+    span = empty_span(op);
+#pragma unroll 1
+    for (unsigned i = threadIdx.x * each; i < end; i++) span = join(out, span, slots.await(i), op);
+    span = join_lanes(out, span, min(gridDim.x, 32U), op);
+    if (gridDim.x > 32) {
+      span = join_warps(out, span, of_warp[1], min(warps, ceil_div(gridDim.x, 32)), op);
+    }
+  }
+  if (threadIdx.x == 0) out[0] = span.head;  // The span is now the whole path.
+}
+
+template <typename T>
+constexpr size_t scratch_bytes() {
+  return block_slots::scratch_bytes(MAX_BLOCKS, sizeof(Span<T>));
+}
+
+struct Grid {
+  unsigned blocks, warps, steps;
+};
+
+// Equal steps for each warp, and no fewer than `least_steps`, in no more blocks and warps than
+// these.
+inline Grid grid_within(unsigned path, unsigned least_steps, unsigned blocks, unsigned warps) {
+  unsigned steps = std::max(least_steps, ceil_div(path, blocks * warps));
+  warps = std::min(warps, ceil_div(path, steps));
+  return {ceil_div(path, steps * warps), warps, steps};
+}
+
+template <typename T>
+Grid choose_grid(GpuLimits limits, unsigned path) {
+  // A part may begin anywhere in a cache line. With this many steps it still fits one chunk.
+  constexpr unsigned ONE_CHUNK = Chunk<T>::ELEMENTS - (Chunk<T>::PACKS ? 128 / sizeof(T) : 0);
+  if (path <= 2 * MAX_WARPS * ONE_CHUNK) return grid_within(path, ONE_CHUNK, 1, MAX_WARPS);
+  unsigned wave = std::min(MINB * limits.multiprocessors, MAX_BLOCKS);
+  unsigned warps = std::clamp<unsigned>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, MAX_WARPS);
+  return grid_within(path, ONE_CHUNK, wave, warps);
+}
+
+template <typename Op, typename T = typename Op::Value>
+cudaError_t launch(GpuLimits limits, T *out, const T *in, Segments segments, Op op, void *scratch,
+                   cudaStream_t stream) {
+  long long path = (long long)segments.count + segments.elements;
+  if (segments.count < 0 || segments.elements < 0 || path > SEGMENTS_MAX_SIZE) {
+    return cudaErrorInvalidValue;
+  }
+  if (segments.count == 0) return cudaSuccess;
+  Grid grid = choose_grid<T>(limits, (unsigned)path);
+  return launch_early(limits, reduce_segments<T, Op>, grid.blocks, 32 * grid.warps,
+                      grid.warps * sizeof(ChunkNotes<T>), stream, out, in, segments, grid.steps, op,
+                      scratch);
+}
+
+}  // namespace segmented_any
+
+#endif

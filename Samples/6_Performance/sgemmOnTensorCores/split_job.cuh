@@ -1,0 +1,132 @@
+// What the kernels share: the operands as sets of vectors, their split form, and the result.
+#ifndef SPLIT_JOB_CUH
+#define SPLIT_JOB_CUH
+
+#include <cuda_fp16.h>
+
+#include "split_k.cuh"
+#include "split_sgemm.h"
+#include "tn_gemm.cuh"
+
+namespace split {
+
+// The rows of op(A), or the columns of op(B). An element of C is the dot product of two vectors.
+struct Vectors {
+  const float *data;
+  int count, ld;
+  bool k_major;  // A vector's terms are next to each other in memory.
+
+  __device__ const float *at(int vector, int term) const {
+    return data + (k_major ? (size_t)vector * ld + term : (size_t)term * ld + vector);
+  }
+};
+
+inline Vectors rows_of_a(const SplitSgemm &g) { return {g.a, g.m, g.lda, !g.transpose_a}; }
+inline Vectors columns_of_b(const SplitSgemm &g) { return {g.b, g.n, g.ldb, g.transpose_b}; }
+
+// x = high + low / LOW_SCALE, to 22 bits or better. The scale keeps `low` as large as `high` can
+// be, and so out of fp16's subnormal numbers.
+constexpr float LOW_SCALE = 2048;
+struct SplitPair {
+  __half2 high, low;
+};
+__device__ inline SplitPair split_pair(float x, float y) {
+  __half2 high = __floats2half2_rn(x, y);
+  float2 rounded = __half22float2(high);
+  return {high, __floats2half2_rn((x - rounded.x) * LOW_SCALE, (y - rounded.y) * LOW_SCALE)};
+}
+
+// One step of a split vector: the bytes that tn_gemm.cuh takes at a time.
+constexpr int STEP_TERMS = 32;
+struct alignas(16) SplitStep {
+  __half high[STEP_TERMS], low[STEP_TERMS];
+};
+static_assert(sizeof(SplitStep) == TN_STEP_BYTES, "a step of the product");
+
+// What is known of a split vector.
+struct alignas(8) Scaling {
+  int shift;  // It was multiplied by 2^shift.
+  int unfit;  // Not 0 if it holds a number that fp16 does not, even so.
+};
+
+// Where the vectors of A and then those of B are kept in their split form.
+struct SplitOperands {
+  SplitStep *steps;
+  Scaling *scalings;
+  int *any_unfit;
+  unsigned *maxima;  // For each slab of k, the bits of each vector's greatest magnitude there.
+};
+
+// Where sums go: to C, or with split-K to the partial sums.
+struct Result {
+  float *c;
+  int m, n, ldc;
+  float alpha, beta;
+  PartialSums partials;
+
+  __device__ float *c_at(int row, int col) const { return c + (size_t)row * ldc + col; }
+
+  // One element, from its whole sum.
+  __device__ void operator()(int row, int col, float sum) const {
+    float *to = c_at(row, col);
+    *to = beta == 0 ? alpha * sum : fmaf(alpha, sum, beta * *to);
+  }
+
+  // Stores the sums of one split, at those of place(0) to place(COUNT - 1) for which it returns an
+  // x of 0 or more. All of C is read before any is written, so that the reads overlap.
+  template <int COUNT, typename Place>
+  __device__ void store(int split, const float (&sums)[COUNT], Place place) const {
+    float *base = partials.data ? partials.at(split, 0, 0) : c;
+    int pitch = partials.data ? partials.pitch() : ldc;
+    float factor = partials.data ? 1 : alpha, old[COUNT] = {};
+    if (!partials.data && beta != 0) {
+#pragma unroll
+      for (int i = 0; i < COUNT; i++) {
+        if (int2 at = place(i); at.x >= 0) old[i] = beta * *c_at(at.y, at.x);
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+      if (int2 at = place(i); at.x >= 0) base[(size_t)at.y * pitch + at.x] = fmaf(factor, sums[i], old[i]);
+    }
+  }
+};
+
+inline Result result_of(const SplitSgemm &g, int splits = 1, void *partials = nullptr) {
+  float *data = splits > 1 ? static_cast<float *>(partials) : nullptr;
+  return {g.c, g.m, g.n, g.ldc, g.alpha, g.beta, {data, g.m, g.n, splits}};
+}
+
+struct Queue {
+  GpuLimits limits;
+  cudaStream_t stream;
+};
+
+// split_operands.cu
+size_t split_operands_bytes(const SplitSgemm &g);
+SplitOperands split_operands_in(void *scratch, const SplitSgemm &g);
+cudaError_t launch_split(const SplitSgemm &g, SplitOperands to, Queue queue);
+
+// split_tensor.cu: the product of split operands, but for the elements of unfit vectors.
+enum class TensorKernel { MMA_64, MMA_128, WGMMA_64, WGMMA_128 };
+constexpr int tile_side(TensorKernel kernel) {
+  return kernel == TensorKernel::MMA_64 || kernel == TensorKernel::WGMMA_64 ? 64 : 128;
+}
+cudaError_t require_wgmma();
+cudaError_t launch_tensor(TensorKernel kernel, int cluster, int k, SplitOperands operands,
+                          const Result &result, TmaEncoder encode, Queue queue);
+
+// split_plain.cu: the product on the ordinary cores. Given split operands, it computes only the
+// elements of their unfit vectors.
+struct PlainTile {
+  int m, n, k;  // The side of C that is shorter takes the place of m.
+  int thread_m, thread_n;
+};
+constexpr PlainTile PLAIN_TILES[] = {
+    {4, 32, 64, 4, 4}, {16, 32, 64, 4, 4}, {32, 32, 32, 4, 4}, {32, 64, 32, 8, 8}, {64, 128, 16, 8, 8}};
+cudaError_t launch_plain(int tile, const SplitSgemm &g, const SplitOperands *operands,
+                         const Result &result, Queue queue);
+
+}  // namespace split
+
+#endif

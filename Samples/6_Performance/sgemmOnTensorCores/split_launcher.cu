@@ -1,0 +1,149 @@
+// The launcher: it estimates the time of each kernel, with splitting and without, and runs the best.
+#include <iterator>
+
+#include "alignment.cuh"
+#include "split_job.cuh"
+#include "split_rungs.h"
+#include "tile_costs.cuh"
+
+namespace split {
+
+struct Plan {
+  bool on_tensor_cores;
+  TensorKernel tensor;
+  int plain_tile;  // For all of C, or else for its unfit vectors.
+  SplitEstimate estimate = {};
+};
+
+constexpr TileCosts plain_costs(int index, int resident, double start, BlockTime step, BlockTime epilogue) {
+  PlainTile tile = PLAIN_TILES[index];
+  return {tile.m, tile.n, tile.k, resident, start, step, epilogue};
+}
+constexpr TileCosts PLAIN_COSTS[] = {
+    plain_costs(0, 4, 1.5, {0.25, 0.2}, {0.1, 0.5}), plain_costs(1, 4, 1.5, {0.33, 0.2}, {0.1, 0.5}),
+    plain_costs(2, 4, 1.5, {0.3, 0.2}, {0.1, 0.5}), plain_costs(3, 3, 1.5, {0.5, 0.2}, {0.3, 0.5}),
+    plain_costs(4, 3, 1.5, {0.85, 0.2}, {1, 1})};
+static_assert(std::size(PLAIN_COSTS) == std::size(PLAIN_TILES), "costs for each tile");
+
+// In the order of TensorKernel. They start with the two passes that split, and end with the one for
+// unfit vectors.
+constexpr TileCosts TENSOR_COSTS[] = {{64, 64, STEP_TERMS, 2, 7, {0.35, 0.1}, {0.5, 1}},
+                                      {128, 128, STEP_TERMS, 1, 7, {1, 0.1}, {2, 1}},
+                                      {64, 64, STEP_TERMS, 2, 7, {0.2, 0.1}, {0.5, 1}},
+                                      {128, 128, STEP_TERMS, 1, 7, {0.55, 0}, {2, 1}}};
+
+static double operand_bytes(const SplitSgemm &g) { return sizeof(float) * ((double)g.m + g.n) * g.k; }
+
+static ProductSize size_of(const SplitSgemm &g, bool shorter_side_first) {
+  double bytes = operand_bytes(g) + sizeof(float) * (g.beta == 0 ? 1.0 : 2.0) * g.m * g.n;
+  if (shorter_side_first) return {std::min(g.m, g.n), std::max(g.m, g.n), g.k, bytes};
+  return {g.m, g.n, g.k, bytes};
+}
+
+// Small tiles spread a few unfit vectors over the GPU, and large ones are faster for many.
+static int tile_for_unfit(const SplitSgemm &g, GpuLimits limits) {
+  constexpr int SMALL = 2, LARGE = 3;
+  return std::min(g.m, g.n) / PLAIN_TILES[LARGE].n > limits.multiprocessors / 2 ? LARGE : SMALL;
+}
+
+static bool can_split(const SplitSgemm &g, SplitSgemmResources resources) {
+  return g.k >= SPLIT_LEAST_K && resources.scratch &&
+         resources.scratch_bytes >= split_operands_bytes(g);
+}
+
+static bool has_wgmma(SplitSgemmResources resources, GpuLimits limits) {
+  return limits.arch == 90 && resources.encode && require_wgmma() == cudaSuccess;
+}
+
+static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLimits limits) {
+  constexpr double SPLIT_RATE = 10e3;  // Bytes of A and B, for each multiprocessor.
+  Plan best = {};
+  size_t room = resources.scratch ? resources.scratch_bytes : 0;
+  for (int i = 0; i < (int)std::size(PLAIN_COSTS); i++) {
+    SplitEstimate estimate = best_splits(PLAIN_COSTS[i], size_of(g, true), splits_that_fit(g.m, g.n, room), limits);
+    if (estimate.time < best.estimate.time) best = {false, {}, i, estimate};
+  }
+  if (!can_split(g, resources)) return best;
+  int most_splits = splits_that_fit(g.m, g.n, room - split_operands_bytes(g));
+  bool wgmma = has_wgmma(resources, limits);
+  for (TensorKernel kernel : {wgmma ? TensorKernel::WGMMA_64 : TensorKernel::MMA_64,
+                              wgmma ? TensorKernel::WGMMA_128 : TensorKernel::MMA_128}) {
+    SplitEstimate estimate = best_splits(TENSOR_COSTS[(int)kernel], size_of(g, false), most_splits, limits);
+    estimate.time += operand_bytes(g) / (SPLIT_RATE * limits.multiprocessors);
+    if (estimate.time < best.estimate.time) best = {true, kernel, tile_for_unfit(g, limits), estimate};
+  }
+  return best;
+}
+
+static cudaError_t run(Plan plan, const SplitSgemm &g, SplitSgemmResources resources, Queue queue) {
+  char *scratch = static_cast<char *>(resources.scratch);
+  Result result = result_of(g, plan.estimate.splits, scratch + (plan.on_tensor_cores ? split_operands_bytes(g) : 0));
+  cudaError_t error = cudaSuccess;
+  if (plan.on_tensor_cores) {
+    SplitOperands operands = split_operands_in(scratch, g);
+    error = launch_split(g, operands, queue);
+    if (!error) error = launch_tensor(plan.tensor, 1, g.k, operands, result, resources.encode, queue);
+    if (!error) error = launch_plain(plan.plain_tile, g, &operands, result, queue);
+  } else {
+    error = launch_plain(plan.plain_tile, g, nullptr, result, queue);
+  }
+  return error ? error : launch_sum_splits(queue.limits, result.partials, result, queue.stream);
+}
+
+static bool is_valid(const SplitSgemm &g) {
+  return std::min({g.m, g.n, g.k}) >= 0 && std::max(g.m, g.n) <= 1 << 30 && g.k <= SPLIT_SGEMM_MOST_K &&
+         g.lda >= (g.transpose_a ? g.m : g.k) && g.ldb >= (g.transpose_b ? g.k : g.n) && g.ldc >= g.n;
+}
+
+static cudaError_t run_rung(TensorKernel kernel, const SplitSgemm &g, SplitSgemmResources resources,
+                            cudaStream_t stream) {
+  GpuLimits limits;
+  if (cudaError_t error = current_gpu_limits(&limits)) return error;
+  if (!can_split(g, resources) || (kernel == TensorKernel::WGMMA_128 && !has_wgmma(resources, limits))) {
+    return cudaErrorNotSupported;
+  }
+  return run({true, kernel, tile_for_unfit(g, limits)}, g, resources, {limits, stream});
+}
+
+}  // namespace split
+
+using namespace split;
+
+size_t split_sgemm_scratch_bytes(SplitSgemm g) {
+  if (!is_valid(g) || g.m == 0 || g.n == 0) return 0;
+  constexpr int SHORTEST_STEP = PLAIN_TILES[std::size(PLAIN_TILES) - 1].k;
+  return (g.k >= SPLIT_LEAST_K ? split_operands_bytes(g) : 0) +
+         most_partial_bytes(g.m, g.n, ceil_div(g.k, SHORTEST_STEP));
+}
+
+cudaError_t split_sgemm_for(GpuLimits limits, SplitSgemm g, SplitSgemmResources resources,
+                            cudaStream_t stream) {
+  if (!is_valid(g) || !aligned_to_16(resources.scratch)) return cudaErrorInvalidValue;
+  if (g.m == 0 || g.n == 0) return cudaSuccess;
+  if (g.alpha == 0) g.k = 0;  // A sum of no terms leaves beta C.
+  return run(best_plan(g, resources, limits), g, resources, {limits, stream});
+}
+
+cudaError_t split_sgemm(SplitSgemm g, SplitSgemmResources resources, cudaStream_t stream) {
+  GpuLimits limits;
+  if (cudaError_t error = current_gpu_limits(&limits)) return error;
+  return split_sgemm_for(limits, g, resources, stream);
+}
+
+bool split_sgemm_would_split(GpuLimits limits, SplitSgemm g, SplitSgemmResources resources) {
+  return g.alpha != 0 && best_plan(g, resources, limits).on_tensor_cores;
+}
+
+cudaError_t split_rung_plain(SplitSgemm g, cudaStream_t stream) {
+  GpuLimits limits;
+  if (cudaError_t error = current_gpu_limits(&limits)) return error;
+  return run({false, {}, std::size(PLAIN_TILES) - 1}, g, {}, {limits, stream});
+}
+
+cudaError_t split_rung_mma(SplitSgemm g, SplitSgemmResources resources, cudaStream_t stream) {
+  return run_rung(TensorKernel::MMA_128, g, resources, stream);
+}
+
+cudaError_t split_rung_wgmma(SplitSgemm g, SplitSgemmResources resources, cudaStream_t stream) {
+  return run_rung(TensorKernel::WGMMA_128, g, resources, stream);
+}

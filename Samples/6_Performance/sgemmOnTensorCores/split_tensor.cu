@@ -1,0 +1,128 @@
+// The product of split operands on tensor cores:
+//
+//   a b = a.high b.high + (a.high b.low + a.low b.high) / LOW_SCALE
+//
+// which leaves out a.low b.low, 2^-22 of the whole at most. Tensor cores truncate their sums, and
+// such errors add up instead of cancelling. So the high products start from 0 at each step, and the
+// ordinary cores add them to the total. The cross products are too small for that to matter.
+#include "split_job.cuh"
+#include "tn_gemm_mma.cuh"
+#include "tn_gemm_wgmma.cuh"
+
+namespace split {
+
+// An instruction takes 16 terms, so a step has four parts: two high, and then two low.
+constexpr int PARTS = STEP_TERMS / 16;
+
+struct MmaProduct {
+  static __device__ void add_step(float *acc, const unsigned (&a)[4][4], const unsigned (&b)[8]) {
+    float high[4] = {}, cross[4] = {};
+#pragma unroll
+    for (int i = 0; i < PARTS; i++) {
+      mma_m16n8k16<__half>(high, a[i], b + 2 * i);
+      mma_m16n8k16<__half>(cross, a[i], b + 2 * (PARTS + i));
+      mma_m16n8k16<__half>(cross, a[PARTS + i], b + 2 * i);
+    }
+#pragma unroll
+    for (int i = 0; i < 4; i++) acc[i] += fmaf(cross[i], 1 / LOW_SCALE, high[i]);
+  }
+};
+
+template <int WIDTH>
+struct WgmmaSums {
+  static constexpr int TILE_N = WIDTH, COUNT = WIDTH / 2;
+  float sums[COUNT], high[COUNT], cross[COUNT];
+
+  template <typename Release>
+  __device__ void add_step(TnStage stage, Release release) {
+    auto multiply = [&](float(&d)[COUNT], int a_part, int b_part, bool accumulate) {
+      wgmma_m64k16<__half, true, true>(d, stage.a + a_part * TN_WGMMA_ADVANCE,
+                                       stage.b + b_part * TN_WGMMA_ADVANCE, accumulate);
+    };
+    wgmma_fence();
+#pragma unroll
+    for (int i = 0; i < PARTS; i++) multiply(high, i, i, i > 0);
+    wgmma_commit();
+#pragma unroll
+    for (int i = 0; i < PARTS; i++) {
+      multiply(cross, i, PARTS + i, true);
+      multiply(cross, PARTS + i, i, true);
+    }
+    wgmma_commit();
+    wgmma_wait<1>(high);  // The cross products run while these are added.
+    wgmma_add(sums, high);
+    wgmma_wait<0>(cross);
+    release();
+  }
+
+  __device__ const auto &total() {
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) sums[i] = fmaf(cross[i], 1 / LOW_SCALE, sums[i]);
+    return sums;
+  }
+};
+
+// x / 2^shift, for the sum of two vectors' shifts. One float could not hold that power.
+static __device__ float unscale(float x, int shift) {
+  auto inverse_power = [](int exponent) { return __int_as_float((127 - exponent) << 23); };
+  int half = shift >> 1;
+  return x * inverse_power(half) * inverse_power(shift - half);
+}
+
+struct Output {
+  static constexpr int WARP_BYTES = 0;
+  Result result;
+  const Scaling *scalings;
+
+  // A vector beyond the matrix counts as unfit, so that nothing is stored for it.
+  __device__ Scaling of_row(int row) const { return row < result.m ? scalings[row] : Scaling{0, 1}; }
+  __device__ Scaling of_col(int col) const {
+    return col < result.n ? scalings[(size_t)result.m + col] : Scaling{0, 1};
+  }
+
+  template <int COUNT>
+  __device__ void store(TnPlace place, const float (&acc)[COUNT], void * = nullptr) const {
+    constexpr int BATCH = COUNT < 16 ? COUNT : 16;
+    int lane = threadIdx.x % 32, row = place.top + lane / 4, col = place.left + lane % 4 * 2;
+    Scaling rows[] = {of_row(row), of_row(row + 8)};
+#pragma unroll
+    for (int first = 0; first < COUNT; first += BATCH, col += 2 * BATCH) {
+      auto col_of = [&](int i) { return col + i / 4 * 8 + i % 2; };
+      float sums[BATCH];
+      bool fit[BATCH];
+#pragma unroll
+      for (int i = 0; i < BATCH; i++) {
+        Scaling a = rows[i / 2 % 2], b = of_col(col_of(i));
+        sums[i] = unscale(acc[first + i], a.shift + b.shift);
+        fit[i] = !(a.unfit | b.unfit);
+      }
+      result.store(place.split, sums, [&](int i) { return int2{fit[i] ? col_of(i) : -1, row + i / 2 % 2 * 8}; });
+    }
+  }
+};
+
+
+cudaError_t require_wgmma() {
+  return require_compiled_for_sm90a(tn_gemm_wgmma<WgmmaSums<128>, 2, Output>);
+}
+
+cudaError_t launch_tensor(TensorKernel kernel, int cluster, int k, SplitOperands operands,
+                          const Result &result, TmaEncoder encode, Queue queue) {
+  size_t pitch = ceil_div(k, STEP_TERMS) * sizeof(SplitStep);
+  const auto *a = reinterpret_cast<const uint8_t *>(operands.steps), *b = a + result.m * pitch;
+  TnProblem problem = {{a, result.m, pitch}, {b, result.n, pitch}, (int)pitch, result.partials.splits};
+  Output output = {result, operands.scalings};
+  auto [limits, stream] = queue;
+  switch (kernel) {
+    case TensorKernel::MMA_64:
+      return launch_tn_gemm_mma<MmaProduct, 64>(limits, problem, output, stream);
+    case TensorKernel::MMA_128:
+      return launch_tn_gemm_mma<MmaProduct, 128>(limits, problem, output, stream);
+    case TensorKernel::WGMMA_64:
+      return launch_tn_gemm_wgmma<WgmmaSums<64>, 1>(limits, problem, {1, 2}, output, encode, stream);
+    default:
+      return launch_tn_gemm_wgmma<WgmmaSums<128>, 2>(limits, problem, {cluster, 1}, output, encode, stream);
+  }
+}
+
+}  // namespace split

@@ -1,0 +1,255 @@
+// A block finds the k least entries of a row. It looks for a bound that at least k of them meet, but
+// few more; gathers those in shared memory; and sorts them.
+#ifndef BLOCK_SELECT_CUH
+#define BLOCK_SELECT_CUH
+
+#include "block_merge_sort.cuh"
+#include "block_prefix.cuh"
+#include "group_maxima.cuh"
+
+namespace top_k_kernels {
+
+// Shared memory has room for this many candidates for each thread, or in their place for the bins
+// of a histogram. Blocks have a power of two of threads.
+constexpr int CANDIDATES_PER_THREAD = 5, BINS_PER_THREAD = 4, MOST_SELECT_THREADS = 1024;
+static_assert(BINS_PER_THREAD * sizeof(uint32_t) <= CANDIDATES_PER_THREAD * sizeof(Entry));
+
+// With a pyramid, the list of the groups to read follows the candidates.
+constexpr size_t select_shared_bytes(size_t threads, bool has_pyramid) {
+  return threads * CANDIDATES_PER_THREAD * (sizeof(Entry) + (has_pyramid ? sizeof(uint32_t) : 0));
+}
+
+// The quads of a row that are still in the running: all, or those of the listed groups.
+struct Source {
+  Row row;
+  uint32_t quad_count;
+  const uint32_t *groups;  // Or null.
+  int quad_bits;           // A group has 2^quad_bits quads.
+
+  __device__ uint32_t quad_number(uint32_t i) const {
+    return groups ? groups[i >> quad_bits] << quad_bits | (i & ((1 << quad_bits) - 1)) : i;
+  }
+
+  // The block's threads share them out, and each has several loads in flight.
+  template <typename Visit>
+  __device__ void for_each_quad(Visit visit) const {
+    constexpr int BATCH = 4;
+    for (uint32_t first = threadIdx.x; first < quad_count; first += BATCH * blockDim.x) {
+      uint32_t numbers[BATCH];
+      float4 quads[BATCH];
+#pragma unroll
+      for (int b = 0; b < BATCH; b++) {
+        if (first + b * blockDim.x >= quad_count) break;
+        numbers[b] = quad_number(first + b * blockDim.x);
+        quads[b] = row.quad(numbers[b]);
+      }
+#pragma unroll
+      for (int b = 0; b < BATCH; b++) {
+        if (first + b * blockDim.x >= quad_count) break;
+        visit(quads[b], numbers[b]);
+      }
+    }
+  }
+
+  // Most elements fail at the first comparison, of floats, and never become entries.
+  template <typename Visit>
+  __device__ void for_each_entry_up_to(Entry bound, Visit visit) const {
+    float least_value = value_of(bound);
+    for_each_quad([&](float4 quad, uint32_t number) {
+      if (largest(quad) < least_value) return;
+      const float values[] = {quad.x, quad.y, quad.z, quad.w};
+#pragma unroll
+      for (int i = 0; i < 4; i++) {
+        if (values[i] < least_value) continue;
+        Entry entry = make_entry(code_of(values[i]), 4 * number + i);
+        if (entry <= bound && row.has(4 * number + i)) visit(entry);
+      }
+    });
+  }
+};
+
+// No entry is less than `best`, and at least k are no greater than `bound`.
+struct Range {
+  Entry best, bound;
+};
+
+// Gives lane i the warp's value of rank i, by a bitonic sort.
+__device__ inline uint32_t sorted_across_warp(uint32_t value) {
+  uint32_t lane = threadIdx.x % 32;
+#pragma unroll
+  for (int run = 2; run <= 32; run *= 2) {
+#pragma unroll
+    for (int distance = run / 2; distance > 0; distance /= 2) {
+      uint32_t other = __shfl_xor_sync(~0U, value, distance == run / 2 ? run - 1 : distance);
+      value = lane & distance ? max(value, other) : min(value, other);
+    }
+  }
+  return value;
+}
+
+// A block's shared memory, and the steps that work on it. All threads take each step together.
+struct Selector {
+  struct Notes {
+    uint32_t best_code, bound_code;      // For first_range().
+    uint32_t bin, before_bin, in_bin;    // For narrow().
+    uint32_t gathered;
+  };
+  Notes &notes;
+  Entry *candidates;
+  uint32_t k;
+
+  __device__ uint32_t capacity() const { return CANDIDATES_PER_THREAD * blockDim.x; }
+  // Sorting this many candidates costs less than another pass to get rid of some.
+  __device__ uint32_t few_enough() const { return min(k + k / 2 + 32, capacity()); }
+
+  // A first range, from one pass that only keeps maxima. If each warp vouches for its share of k
+  // with as many of its threads' maxima, the worst that any warp needed is a bound. A thread can
+  // also vouch for four elements, with the least of the maxima of its quads' x, y, z and w. That
+  // bound is loose, and the result says whether the bound is of the first kind.
+  __device__ bool first_range(const Source &source, Range &range) const {
+    if (threadIdx.x == 0) notes.best_code = WORST_CODE, notes.bound_code = 0;
+    float4 most = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+    source.for_each_quad([&](float4 quad, uint32_t) {
+      most = {larger(most.x, quad.x), larger(most.y, quad.y), larger(most.z, quad.z),
+              larger(most.w, quad.w)};
+    });
+    __syncthreads();
+    uint32_t busy_warps = max(min(blockDim.x, source.quad_count) / 32, 1);
+    uint32_t share = ceil_div(k, busy_warps), lane = threadIdx.x % 32;
+    bool is_tight = share <= 20;
+    uint32_t best = code_of(largest(most)), vouched = best;
+    if (!is_tight) {
+      vouched = max(max(code_of(most.x), code_of(most.y)), max(code_of(most.z), code_of(most.w)));
+      share = ceil_div(share, 4);
+    }
+    vouched = share <= 32 ? sorted_across_warp(vouched) : code_of(-INFINITY);
+    atomicMin(&notes.best_code, best);
+    if (lane == min(share, 32) - 1 && threadIdx.x / 32 < busy_warps) {
+      atomicMax(&notes.bound_code, vouched);
+    }
+    __syncthreads();
+    range = {make_entry(notes.best_code, 0), make_entry(notes.bound_code, source.row.end - 1)};
+    return is_tight;
+  }
+
+  // Radix select. Each pass makes a histogram of the range, and keeps only the bin that holds the
+  // k-th entry. Returns a bound that few_enough() entries meet.
+  __device__ Entry narrow(const Source &source, Range range) const {
+    auto *bins = (uint32_t *)candidates;
+    auto *own_bins = (uint4 *)bins + threadIdx.x;
+    static_assert(sizeof *own_bins == BINS_PER_THREAD * sizeof *bins);
+    int bin_bits = __ffs((int)(BINS_PER_THREAD * blockDim.x)) - 1;
+    // Ties differ only in position. Numbering the entries without gaps gets to those bits sooner.
+    int position_bits = 32 - __clz((int)source.row.end);
+    auto packed = [&](Entry entry) {
+      return (uint64_t)code_of(entry) << position_bits | position_of(entry);
+    };
+    uint64_t low = packed(range.best), high = packed(range.bound);
+    Entry bound = range.bound;
+    for (uint32_t below_low = 0;;) {
+      int shift = max(64 - __clzll((long long)(high - low)) - bin_bits, 0);
+      *own_bins = {0, 0, 0, 0};
+      __syncthreads();
+      source.for_each_entry_up_to(bound, [&](Entry entry) {
+        if (packed(entry) >= low) atomicAdd(&bins[(packed(entry) - low) >> shift], 1);
+      });
+      __syncthreads();
+      const uint32_t counts[] = {own_bins->x, own_bins->y, own_bins->z, own_bins->w};
+      uint32_t before =
+          below_low + sum_of_lower_threads(counts[0] + counts[1] + counts[2] + counts[3]);
+#pragma unroll
+      for (int i = 0; i < BINS_PER_THREAD; before += counts[i++]) {
+        if (before >= k || before + counts[i] < k) continue;
+        notes.bin = BINS_PER_THREAD * threadIdx.x + i;
+        notes.before_bin = before, notes.in_bin = counts[i];
+      }
+      __syncthreads();
+      low += (uint64_t)notes.bin << shift;
+      high = min(high, low + ((uint64_t)1 << shift) - 1);
+      below_low = notes.before_bin;
+      bound = make_entry(high >> position_bits, high & (((uint64_t)1 << position_bits) - 1));
+      if (below_low + notes.in_bin <= few_enough()) return bound;
+    }
+  }
+
+  // Makes candidates of the entries up to `bound`. Returns their number, which may exceed capacity().
+  __device__ uint32_t gather(const Source &source, Entry bound) const {
+    if (threadIdx.x == 0) notes.gathered = 0;
+    __syncthreads();
+    source.for_each_entry_up_to(bound, [&](Entry entry) {
+      uint32_t place = atomicAdd(&notes.gathered, 1);
+      if (place < capacity()) candidates[place] = entry;
+    });
+    __syncthreads();
+    return notes.gathered;
+  }
+
+  // Few candidates are ranked by comparing all pairs, which needs only two barriers.
+  __device__ void sort(uint32_t count) const {
+    constexpr uint32_t MOST_RANKED = 192;
+    if (count > min(blockDim.x, MOST_RANKED)) {
+      return block_merge_sort<CANDIDATES_PER_THREAD>(candidates, count);
+    }
+    Entry mine = 0;
+    uint32_t rank = 0;
+    if (threadIdx.x < count) {
+      mine = candidates[threadIdx.x];
+#pragma unroll 8
+      for (uint32_t i = 0; i < count; i++) rank += candidates[i] < mine;
+    }
+    __syncthreads();
+    if (threadIdx.x < count) candidates[rank] = mine;
+    __syncthreads();
+  }
+};
+
+// A block for each row. It descends the pyramid, and each level's candidates are the groups to read
+// in the next. Without `uses_thread_maxima`, it is a plain radix select.
+static __global__ void __launch_bounds__(MOST_SELECT_THREADS, 1)
+    select_in_block(Job job, GRID_CONSTANT const Pyramid pyramid, bool uses_thread_maxima) {
+  extern __shared__ uint4 select_shared[];
+  __shared__ Selector::Notes notes;
+  Selector selector = {notes, (Entry *)select_shared, job.k};
+  auto *groups = (uint32_t *)(selector.candidates + selector.capacity());
+  await_earlier_kernel();
+
+  Row top = pyramid.levels[pyramid.depth].row(blockIdx.x);
+  Source source = {top, top.quads(), nullptr, pyramid.group_bits - 2};
+  Range range = {make_entry(code_of(NAN), 0), make_entry(code_of(-INFINITY), top.end - 1)};
+  bool is_tight = top.end - top.begin <= selector.few_enough();
+  if (!is_tight && uses_thread_maxima) is_tight = selector.first_range(source, range);
+
+  for (int level = pyramid.depth;; level--) {
+    uint32_t count = 0;
+    for (;; is_tight = false) {  // A bound that seemed tight may be met by many ties.
+      if (!is_tight) range.bound = selector.narrow(source, range);
+      count = selector.gather(source, range.bound);
+      if (count <= selector.capacity()) break;
+    }
+    if (level == 0 || count > selector.few_enough()) {
+      selector.sort(count);
+      count = job.k;
+      range.bound = selector.candidates[count - 1];
+    }
+    if (level == 0) break;
+
+    for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) {
+      groups[i] = position_of(selector.candidates[i]);
+    }
+    __syncthreads();
+    source.row = pyramid.levels[level - 1].row(blockIdx.x);
+    source.groups = groups;
+    source.quad_count = count << source.quad_bits;
+    // Each of those groups has an element that meets the bound, if that reaches to its group's end.
+    uint64_t group_end = ((uint64_t)position_of(range.bound) + 1) << pyramid.group_bits;
+    range.bound = make_entry(code_of(range.bound), min(group_end, (uint64_t)source.row.end) - 1);
+    is_tight = true;
+  }
+  for (uint32_t rank = threadIdx.x; rank < job.k; rank += blockDim.x) {
+    job.put(blockIdx.x, rank, position_of(selector.candidates[rank]) - source.row.begin);
+  }
+}
+
+}  // namespace top_k_kernels
+
+#endif
