@@ -22,10 +22,11 @@ cudaError_t require_compiled_for(int arch, Kernel kernel) {
 
 // No attribute tells sm_90a code from sm_90 code, so such a kernel tells through its launch bounds.
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-#define SM90A_LAUNCH_BOUNDS(threads) __launch_bounds__(threads, 1)
+#define SM90A_LAUNCH_BOUNDS_FOR(threads, resident) __launch_bounds__(threads, resident)
 #else
-#define SM90A_LAUNCH_BOUNDS(threads) __launch_bounds__(1)
+#define SM90A_LAUNCH_BOUNDS_FOR(threads, resident) __launch_bounds__(1)
 #endif
+#define SM90A_LAUNCH_BOUNDS(threads) SM90A_LAUNCH_BOUNDS_FOR(threads, 1)
 
 // For a kernel that is declared with SM90A_LAUNCH_BOUNDS.
 template <typename Kernel>

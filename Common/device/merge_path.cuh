@@ -6,6 +6,8 @@
 #ifndef DEVICE_MERGE_PATH_CUH
 #define DEVICE_MERGE_PATH_CUH
 
+#include "warp_search.cuh"
+
 // How many marks and how many elements lie before a place in the list.
 struct MergeCut {
   int segment, element;
@@ -29,23 +31,13 @@ __device__ inline MergeCut merge_path_cut(const int *offsets, int segments, int 
   return {low, place - low};
 }
 
-// For a whole warp, which tries 32 marks at a time for each place: a fifth of the trips to memory.
-template <int COUNT>
-__device__ void merge_path_cuts_by_warp(MergeCut (&cuts)[COUNT], const int *offsets, int segments,
-                                        const int (&places)[COUNT]) {
-  int lane = threadIdx.x % 32;
-  for (MergeCut &cut : cuts) cut.segment = 0;
-  // Each answer is from cut.segment to cut.segment + undecided.
-  for (int undecided = segments; undecided > 0; undecided /= 32) {
-    int stride = undecided / 32 + 1;
-    bool before[COUNT];
-    for (int i = 0; i < COUNT; i++) {
-      unsigned tried = cuts[i].segment + (lane + 1U) * stride - 1;
-      before[i] = mark_is_before(offsets, min(tried, segments - 1U), places[i]) & (tried < segments);
-    }
-    for (int i = 0; i < COUNT; i++) cuts[i].segment += stride * __popc(__ballot_sync(~0U, before[i]));
-  }
-  for (int i = 0; i < COUNT; i++) cuts[i].element = places[i] - cuts[i].segment;
+// The same for a whole warp, and for two places at once.
+__device__ inline void merge_path_cuts_by_warp(MergeCut (&cuts)[2], const int *offsets,
+                                               int segments, const int (&places)[2]) {
+  int marks[2];
+  search_by_warp(marks, segments,
+                 [&](int i, int segment) { return mark_is_before(offsets, segment, places[i]); });
+  for (int i = 0; i < 2; i++) cuts[i] = {marks[i], places[i] - marks[i]};
 }
 
 #endif

@@ -38,7 +38,9 @@ struct PartialSums {
 inline int splits_that_fit(int m, int n, size_t bytes) {
   size_t room = bytes < PartialSums::MOST_BYTES ? bytes : PartialSums::MOST_BYTES;
   size_t splits = room / sizeof(float) / PartialSums{nullptr, m, n, 1}.split_floats();
-  return splits < 1 ? 1 : splits < PartialSums::MOST_SPLITS ? (int)splits : PartialSums::MOST_SPLITS;
+  return splits < 1                          ? 1
+         : splits < PartialSums::MOST_SPLITS ? (int)splits
+                                             : PartialSums::MOST_SPLITS;
 }
 
 // The most bytes that the partial sums of a product with this many steps along k can take.

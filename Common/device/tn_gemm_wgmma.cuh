@@ -5,9 +5,9 @@
 // Its Sums type is a thread's accumulators, and has these members:
 //
 //   static constexpr int TILE_N;
-//   void add_step(TnStage stage, Release release);   release() frees the stage
-//   const float (&total())[TILE_N / 2];
+//   const float (&multiply(Reader &ring, int steps))[TILE_N / 2];
 //
+// For each of the steps, multiply() calls ring.acquire() for a TnStage, and later ring.release().
 // The Output's store() gets a third argument: WARP_BYTES of shared memory that are the warp's own.
 #ifndef DEVICE_TN_GEMM_WGMMA_CUH
 #define DEVICE_TN_GEMM_WGMMA_CUH
@@ -31,7 +31,7 @@ constexpr int TN_ROW_UNITS = sizeof(TnRow) / WGMMA_UNIT;
 // A warpgroup's operands in one stage.
 struct TnStage {
   uint64_t a, b;  // Their descriptors.
-  const TnRow *a_rows;
+  int index;
 };
 
 // Adds a finished product to `sums`. The empty statements keep the compiler from moving the
@@ -113,39 +113,60 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
   });
 }
 
+// A consumer warp's side of a ring whose stages have STAGE_ROWS rows.
+template <int STAGE_ROWS>
+struct TnReader {
+  TnPipeline::Barriers &barriers;
+  uint64_t a, b;  // In stage 0.
+  int stages;
+  // Every producer of the cluster writes to a stage, so each must hear that it is free: lane i
+  // tells block i.
+  int tells;
+  unsigned first_empty = 0;
+  TnCursor at = {};
+
+  __device__ TnReader(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
+                      const TnRow *a_rows, const TnRow *b_rows)
+      : barriers(barriers),
+        a(wgmma_descriptor<0>(a_rows)),
+        b(wgmma_descriptor<0>(b_rows)),
+        stages(pipeline.stages),
+        tells(threadIdx.x % 32 < pipeline.cluster) {
+    asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
+                 : "=r"(first_empty)
+                 : "r"(shared_address(barriers.empty)), "r"(tells ? threadIdx.x % 32 : 0));
+  }
+
+  __device__ TnStage acquire() {
+    unsigned units = at.stage * STAGE_ROWS * TN_ROW_UNITS;
+    TnStage stage = {a + units, b + units, at.stage};
+    barriers.full[at.stage].wait(at.phase);
+    at.advance(stages);
+    return stage;
+  }
+
+  // Under a predicate, since a branch would hold up the additions that follow.
+  __device__ void release(TnStage stage) const {
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0]; }" ::
+            "r"(first_empty + stage.index * unsigned{sizeof(Mbarrier)}),
+        "r"(tells)
+        : "memory");
+  }
+};
+
 template <typename Sums, int TILE_M, typename Output>
 __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
                            const TnRow *ring, int warp, const Output &output, void *warp_memory) {
-  const TnRow *a_rows = ring + warp / WARPGROUP_WARPS * WGMMA_M;
-  uint64_t a = wgmma_descriptor<0>(a_rows), b = wgmma_descriptor<0>(ring + TILE_M);
-  // Every producer of the cluster writes to a stage, so each must hear that it is free: lane i tells
-  // block i.
-  int lane = threadIdx.x % 32, tells = lane < pipeline.cluster;
-  unsigned first_empty;
-  asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
-               : "=r"(first_empty)
-               : "r"(shared_address(barriers.empty)), "r"(tells ? lane : 0));
-  TnCursor at;
+  TnReader<TILE_M + Sums::TILE_N> reader(pipeline, barriers,
+                                         ring + warp / WARPGROUP_WARPS * WGMMA_M, ring + TILE_M);
   tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
     await_earlier_kernel();
     Sums sums = {};
     int steps = pipeline.tiles.steps_of(place);
     __builtin_assume(steps > 0);
-#pragma unroll 1
-    for (; steps > 0; steps--, at.advance(pipeline.stages)) {
-      unsigned rows = at.stage * (TILE_M + Sums::TILE_N), units = rows * TN_ROW_UNITS;
-      barriers.full[at.stage].wait(at.phase);
-      sums.add_step({a + units, b + units, a_rows + rows}, [&] {
-        // A predicate, since a branch would hold up the additions that follow.
-        asm volatile(
-            "{ .reg .pred p; setp.ne.b32 p, %1, 0; @p mbarrier.arrive.shared::cluster.b64 _, [%0]; }" ::
-                "r"(first_empty + at.stage * unsigned{sizeof(Mbarrier)}),
-            "r"(tells)
-            : "memory");
-      });
-    }
     place.top += warp * TN_WARP_ROWS;
-    output.store(place, sums.total(), warp_memory);
+    output.store(place, sums.multiply(reader, steps), warp_memory);
   });
   if (Output::WARP_BYTES) tma_store_wait<0>();
 }
@@ -164,7 +185,8 @@ __device__ inline void tn_sync_cluster() {
 #endif
 
 template <typename Sums, int WARPGROUPS, typename Output>
-__global__ void SM90A_LAUNCH_BOUNDS((WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS)
+__global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
+                                        2 / WARPGROUPS)
     tn_gemm_wgmma(const GRID_CONSTANT TnPipeline pipeline, const GRID_CONSTANT Output output) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   static_assert(WARPGROUPS <= 2, "the registers are shared out for these");

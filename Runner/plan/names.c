@@ -11,21 +11,22 @@
 // The suite's samples, the Python ones too. A config may name them where they are not there: in a
 // copy that has been trimmed, or after one has been retired. So names are added, and never removed.
 static const char SUITE[] =
-    "asyncCopy attention bandwidthTest batchCUBLAS BlackScholes burnTest coalescing computeTest "
-    "conjugateGradient constantMemory convolutionFFT2D convolutionSeparable ctypesLaunchers "
-    "cubAndThrust cublasLtMatmul cudaDoctor cudaOpenMP dependentLaunch deviceQuery divergence "
-    "dynamicParallelism errorHandling expressionCompiler FDTD3d findTheBug fluidsGL "
-    "FunctionPointers fusedFFTConvolution graphConditionalNodes greenContexts halfPrecision "
-    "hashTable histogram imageFilters inlinePTX jitLto l2Persistence launchOverhead linearSolver "
-    "Mandelbrot marchingCubes matrixMul memMapIPCDrv memoryTest monteCarloPi nbody ncclAllReduce "
-    "nppFilters nvJPEG nvtxRanges oceanFFT p2pBandwidthLatencyTest pageRank peerTest "
-    "postProcessGL ptxgen radixSort reduction roofline scan sgemm simpleAtomicIntrinsics "
+    "asyncCopy attention bandwidthTest batchCUBLAS batchedSmallMatrices BlackScholes burnTest "
+    "coalescing computeTest conjugateGradient constantMemory convolutionFFT2D "
+    "convolutionSeparable ctypesLaunchers cubAndThrust cublasLtMatmul cudaDoctor cudaOpenMP "
+    "dependentLaunch deviceQuery divergence dynamicParallelism errorHandling expressionCompiler "
+    "FDTD3d findTheBug fluidsGL fp8Gemm FunctionPointers fusedFFTConvolution "
+    "graphConditionalNodes greenContexts halfPrecision hashTable histogram imageFilters inlinePTX "
+    "jitLto l2Persistence launchOverhead linearSolver llmChat llmDecode Mandelbrot marchingCubes "
+    "matrixMul memMapIPCDrv memoryTest monteCarloPi nbody ncclAllReduce nppFilters nvJPEG "
+    "nvtxRanges oceanFFT p2pBandwidthLatencyTest pageRank peerTest postProcessGL ptxgen radixSort "
+    "reduction roofline scan segmentedReduce sgemm sgemmOnTensorCores simpleAtomicIntrinsics "
     "simpleCooperativeGroups simpleCUBLAS simpleCudaGraphs simpleCUFFT simpleCUFFT_callback "
     "simpleCURAND simpleGL simpleIPC simpleMPI simpleMultiGPU simpleOccupancy simplePrintf "
     "simpleStreams simpleTexture simpleVulkan simpleWmma simpleZeroCopy smokeParticles softmax "
-    "sortingNetworks spmv streamCompaction streamOrderedAllocation StreamPriorities "
+    "sort64 sortingNetworks spmv streamCompaction streamOrderedAllocation StreamPriorities "
     "streamsAndGraphs template temporalBlocking tensorCoreGemm tensorMemoryAccelerator "
-    "threadBlockClusters tileMatmul tileTranspose tileVectorAdd topologyQuery torchOperator "
+    "threadBlockClusters tileMatmul tileTranspose tileVectorAdd topK topologyQuery torchOperator "
     "transpose unifiedMemory vectorAdd vectorAdd_nvrtc vectorAddDrv virtualMemory volumeRender "
     "warpPrimitives ";
 

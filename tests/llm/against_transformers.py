@@ -95,7 +95,9 @@ def compare(program: str, folder: Path, on_cpu: bool, scratch: Path) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built llmDecode")
-    parser.add_argument("--model", type=Path, help="by default a random one of SmolLM2-135M's shape")
+    parser.add_argument(
+        "--model", type=Path, help="by default a random one of SmolLM2-135M's shape"
+    )
     parser.add_argument("--cpu", action="store_true", help="prove the CPU reference, not the GPU")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(MAX_THREADS, 1)
 }
 
 // The scratch holds the slots, in the same room for every type, and then the parts of a long array.
-constexpr size_t SLOT_LINES = 512, MAX_PARTS = 8192;
+constexpr size_t SLOT_LINES = 512, MAX_PARTS = 65536;
 constexpr size_t SLOT_BYTES = block_slots::scratch_bytes(SLOT_LINES, 1);
 
 constexpr size_t scratch_bytes(size_t value_bytes) { return SLOT_BYTES + MAX_PARTS * value_bytes; }
@@ -104,25 +104,26 @@ cudaError_t launch(GpuLimits limits, T *result, const T *in, size_t n, Op op, vo
                         from, count, grid.shares_per_warp, op, grid.blocks > 1 ? slots : nullptr);
   };
   constexpr size_t MAX_WARPS = MAX_THREADS / 32, WARPS = 16;
-  size_t shares = shares_in(in, n);
-
-  // One block reads this much in less time than several take to meet.
-  if (shares <= 2 * MAX_WARPS)
-    return run(grid_within(shares, 1, MAX_WARPS), result, in, n, nullptr);
-
   // Two blocks on each multiprocessor keep memory busy, and are few enough to collect at once.
   size_t wave =
       std::min<size_t>(2 * limits.multiprocessors, SLOT_LINES / block_slots::Slots<T>::LINES);
-  if (shares <= 8 * wave * WARPS)
-    return run(grid_within(shares, wave, WARPS), result, in, n, scratch);
+  auto in_one_launch = [&](const T *from, size_t count) {
+    size_t shares = shares_in(from, count);
+    // One block reads this much in less time than several take to meet.
+    Grid grid = shares <= 2 * MAX_WARPS ? grid_within(shares, 1, MAX_WARPS)
+                                        : grid_within(shares, wave, WARPS);
+    return run(grid, result, from, count, scratch);
+  };
+  size_t shares = shares_in(in, n);
+  if (shares <= (Op::COMMUTATIVE ? 8 : 4) * wave * WARPS) return in_one_launch(in, n);
 
   // Multiprocessors differ in speed. Many short blocks even that out, which pays for a second
-  // launch.
-  Grid grid = grid_within(shares, std::min(ceil_div(shares, 4 * WARPS), MAX_PARTS), WARPS);
+  // launch. Warps that keep the order move through memory together only if each has one share.
+  size_t block_shares = (Op::COMMUTATIVE ? 4 : 1) * WARPS;
+  Grid grid = grid_within(shares, std::min(ceil_div(shares, block_shares), MAX_PARTS), WARPS);
   T *parts = (T *)((char *)scratch + SLOT_BYTES);
   if (cudaError_t error = run(grid, parts, in, n, nullptr)) return error;
-  return run(grid_within(shares_in(parts, grid.blocks), 1, MAX_WARPS), result, parts, grid.blocks,
-             nullptr);
+  return in_one_launch(parts, grid.blocks);
 }
 
 }  // namespace reduce_any

@@ -13,15 +13,34 @@ typedef struct {
   cusolverDnParams_t parameters;
   void *d_work, *host_work;
   int jacobi_floats;
+  int xsyev_piece;  // The matrices that one call takes.
   size_t device_bytes, host_bytes;
 } Library;
 
 #define PROBLEM(l) CUSOLVER_EIG_MODE_VECTOR, CUBLAS_FILL_MODE_LOWER, (l)->problems.n
 #define JACOBI_ARGUMENTS(l) \
   (l)->bench->solver, PROBLEM(l), (l)->problems.vectors, (l)->problems.n, (l)->problems.values
-#define XSYEV_ARGUMENTS(l)                                                            \
-  (l)->bench->solver, (l)->parameters, PROBLEM(l), CUDA_R_32F, (l)->problems.vectors, \
-      (l)->problems.n, CUDA_R_32F, (l)->problems.values, CUDA_R_32F
+#define XSYEV_ARGUMENTS(l, vectors, values)                                              \
+  (l)->bench->solver, (l)->parameters, PROBLEM(l), CUDA_R_32F, vectors, (l)->problems.n, \
+      CUDA_R_32F, values, CUDA_R_32F
+
+#if HAS_XSYEV_BATCHED
+// It takes about 280 KB of workspace for each matrix, and fails on a batch of some tens of
+// thousands. So it gets the batch in pieces, as large as there is memory for.
+static void choose_xsyev_piece(Library *l) {
+  enum { MOST_IN_PIECE = 1 << 14 };
+  size_t free_bytes = 0, all_bytes = 0;
+  CHECK(cudaMemGetInfo(&free_bytes, &all_bytes));
+  size_t room = free_bytes / (gpu_is_shared() ? 16 : 2);
+  l->xsyev_piece = l->problems.count < MOST_IN_PIECE ? l->problems.count : MOST_IN_PIECE;
+  for (;; l->xsyev_piece /= 2) {
+    CHECK_CUSOLVER(cusolverDnXsyevBatched_bufferSize(
+        XSYEV_ARGUMENTS(l, l->problems.vectors, l->problems.values), &l->device_bytes,
+        &l->host_bytes, l->xsyev_piece));
+    if (l->device_bytes <= room || l->xsyev_piece == 1) return;
+  }
+}
+#endif
 
 static Library library_begin(const Bench *bench, SmallEigenproblems problems) {
   Library l = {.bench = bench, .problems = problems};
@@ -30,11 +49,9 @@ static Library library_begin(const Bench *bench, SmallEigenproblems problems) {
   CHECK_CUSOLVER(cusolverDnSsyevjBatched_bufferSize(JACOBI_ARGUMENTS(&l), &l.jacobi_floats,
                                                     l.jacobi, problems.count));
 #if HAS_XSYEV_BATCHED
-  CHECK_CUSOLVER(cusolverDnXsyevBatched_bufferSize(XSYEV_ARGUMENTS(&l), &l.device_bytes,
-                                                   &l.host_bytes, problems.count));
+  choose_xsyev_piece(&l);
 #endif
   size_t jacobi_bytes = l.jacobi_floats * sizeof(float);
-  if (getenv("DBG")) printf("work %zu %zu host %zu\n", jacobi_bytes / problems.count, l.device_bytes / problems.count, l.host_bytes);
   l.d_work = device_alloc(jacobi_bytes > l.device_bytes ? jacobi_bytes : l.device_bytes, 1);
   l.host_work = host_alloc(l.host_bytes, 1);
   return l;
@@ -63,8 +80,14 @@ static cudaError_t with_jacobi(const Library *l) {
 #if HAS_XSYEV_BATCHED
 static cudaError_t with_xsyev(const Library *l) {
   copy_matrices(l);
-  CHECK_CUSOLVER(cusolverDnXsyevBatched(XSYEV_ARGUMENTS(l), l->d_work, l->device_bytes, l->host_work,
-                                        l->host_bytes, l->problems.info, l->problems.count));
+  SmallEigenproblems p = l->problems;
+  for (int done = 0; done < p.count; done += l->xsyev_piece) {
+    int piece = p.count - done < l->xsyev_piece ? p.count - done : l->xsyev_piece;
+    size_t first_value = (size_t)done * p.n;
+    CHECK_CUSOLVER(cusolverDnXsyevBatched(
+        XSYEV_ARGUMENTS(l, p.vectors + first_value * p.n, p.values + first_value), l->d_work,
+        l->device_bytes, l->host_work, l->host_bytes, p.info + done, piece));
+  }
   return cudaSuccess;
 }
 #endif
@@ -84,7 +107,7 @@ void climb_eigenproblems(const Bench *bench, SpectrumKind kind, int n, int count
     RUNG(ladder, "thread per matrix", small_eigen_in_local_memory(p, stream));
     RUNG(ladder, "in registers", small_eigen_in_registers(bench->limits, p, stream));
     RUNG(ladder, "round robin", small_eigen_across_lanes(bench->limits, p, stream));
-    LAUNCHER(ladder, "the better of those", small_eigen_for(bench->limits, p, stream));
+    LAUNCHER(ladder, "small_eigen", small_eigen_for(bench->limits, p, stream));
     YARDSTICK(ladder, "cusolverDnSsyevjBatched", with_jacobi(&library));
 #if HAS_XSYEV_BATCHED
     YARDSTICK(ladder, "cusolverDnXsyevBatched", with_xsyev(&library));

@@ -69,7 +69,8 @@ Matrix compose(int n, const Matrix *left, const double *diagonal, const Matrix *
   Matrix product = {0};
   for (int i = 0; i < n; i++) {
     for (int j = 0; j < n; j++) {
-      for (int k = 0; k < n; k++) product.at[i][j] += left->at[i][k] * right->at[j][k] * diagonal[k];
+      for (int k = 0; k < n; k++)
+        product.at[i][j] += left->at[i][k] * right->at[j][k] * diagonal[k];
     }
   }
   return product;

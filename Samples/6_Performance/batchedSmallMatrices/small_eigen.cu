@@ -154,7 +154,8 @@ static __global__ void __launch_bounds__(SMALL_THREADS, 4)
   const LaneGroup<LANES> group(problems.count);
   await_earlier_kernel();
   Share<LANES> share;
-  const Scale scale = share.load(group, problems.a + group.matrix * problems.n * problems.n, problems.n);
+  const Scale scale =
+      share.load(group, problems.a + group.matrix * problems.n * problems.n, problems.n);
 #pragma unroll 1
   for (int sweep = 0; sweep < MAX_SWEEPS; sweep++) {
     if (__all_sync(~0U, !group.stores || share.is_diagonal())) break;
@@ -176,8 +177,11 @@ cudaError_t small_eigen_across_lanes(GpuLimits limits, SmallEigenproblems proble
 cudaError_t small_eigen_for(GpuLimits limits, SmallEigenproblems problems, cudaStream_t stream) {
   if (!is_small_batch(problems.n, problems.count)) return cudaErrorInvalidValue;
   if (problems.count == 0) return cudaSuccess;
-  bool in_thread = problems.n <= 4 || (problems.n <= 8 && problems.count >= 128 * limits.multiprocessors);
-  return (in_thread ? small_eigen_in_registers : small_eigen_across_lanes)(limits, problems, stream);
+  // A thread does less work in all, but a group of lanes is done sooner.
+  bool fills_gpu = problems.count >= SMALL_THREADS * limits.multiprocessors;
+  bool in_thread = problems.n <= 3 || (problems.n <= 8 && fills_gpu);
+  return (in_thread ? small_eigen_in_registers : small_eigen_across_lanes)(limits, problems,
+                                                                           stream);
 }
 
 cudaError_t small_eigen(SmallEigenproblems problems, cudaStream_t stream) {

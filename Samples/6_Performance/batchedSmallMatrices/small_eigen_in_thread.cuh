@@ -51,7 +51,8 @@ struct Eigensystem {
       });
     });
     const Scale scale(largest);
-    for_each(0, n, [&](int i) { for_each(0, i + 1, [&](int j) { a[i][j] = scale.apply(a[i][j]); }); });
+    for_each(0, n,
+             [&](int i) { for_each(0, i + 1, [&](int j) { a[i][j] = scale.apply(a[i][j]); }); });
 
     int sweeps = 0;
 #pragma unroll 1

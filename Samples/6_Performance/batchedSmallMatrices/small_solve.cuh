@@ -7,6 +7,7 @@
 
 #include <cmath>
 
+#include "pinned_values.cuh"
 #include "small_groups.cuh"
 
 template <int N, int LANES>
@@ -37,7 +38,12 @@ __global__ void __launch_bounds__(SMALL_THREADS) solve_in_group(SmallSystems sys
   auto of_row = [&](unsigned row, auto of_slot) {
     float value = of_slot(0);
 #pragma unroll
-    for (int r = 1; r < ROWS; r++) value = row / LANES == r ? of_slot(r) : value;
+    for (int r = 1; r < ROWS; r++) {
+      float other = of_slot(r);
+      pin(other);  // Or the compiler turns the selects into an index, and the rows into local
+                   // memory.
+      value = row / LANES == r ? other : value;
+    }
     return group.from(row % LANES, value);
   };
 #pragma unroll

@@ -76,7 +76,7 @@ void climb_solves(const Bench *bench, SystemKind kind, int n, int count) {
     RUNG(ladder, "thread per matrix", small_solve_in_local_memory(s, stream));
     RUNG(ladder, "in registers", small_solve_in_registers(bench->limits, s, stream));
     RUNG(ladder, "lane per row", small_solve_lane_per_row(bench->limits, s, stream));
-    LAUNCHER(ladder, "several rows a lane", small_solve_for(bench->limits, s, stream));
+    LAUNCHER(ladder, "small_solve", small_solve_for(bench->limits, s, stream));
     YARDSTICK(ladder, "cuBLAS getrf and getrs", factor_and_solve(&library, !timing));
     YARDSTICK(ladder, "cuBLAS matinv and gemv", invert_and_multiply(&library));
     if (ladder_wants_check(ladder)) {

@@ -34,8 +34,8 @@ static Matrix regular_matrix(SystemKind kind, int n) {
   double singular_values[SMALL_MAX_N];
   double scale = kind == SYSTEM_SCALED ? pow(10, random_real(-30, 30)) : 1;
   for (int k = 0; k < n; k++) {
-    singular_values[k] = kind == SYSTEM_ILL_CONDITIONED ? pow(1e-4, k / (n - 1.0))
-                                                        : scale * random_real(0.25, 1);
+    singular_values[k] =
+        kind == SYSTEM_ILL_CONDITIONED ? pow(1e-4, k / (n - 1.0)) : scale * random_real(0.25, 1);
   }
   Matrix left = random_orthogonal(n), right = random_orthogonal(n);
   return compose(n, &left, singular_values, &right);
@@ -107,12 +107,13 @@ double expect_solutions(const char *what, const Systems *s) {
     if (s->info[m]) {
       for (int i = 0; i < n; i++) failures_are_nan &= isnan(x[m * n + i]) != 0;
     } else {
-      worst = fmax(worst, backward_error(n, s->a + m * n * n, s->b + m * n, x + m * n) / FLT_EPSILON);
+      worst =
+          fmax(worst, backward_error(n, s->a + m * n * n, s->b + m * n, x + m * n) / FLT_EPSILON);
     }
   }
   expect_true(failures_are_nan, "%s must give NaN for a system that it cannot solve", what);
-  expect_true(worst <= allowed, "%s must have a backward error of %g epsilons at most, not %g", what,
-              allowed, worst);
+  expect_true(worst <= allowed, "%s must have a backward error of %g epsilons at most, not %g",
+              what, allowed, worst);
   release(x);
   release(info);
   return worst;

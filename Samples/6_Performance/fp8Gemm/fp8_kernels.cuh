@@ -24,12 +24,12 @@ inline TnProblem tn_problem(const Output &output) {
 cudaError_t launch_mma(int side, const Output &output, Queue queue);
 
 // fp8_wgmma.cu
-struct WgmmaTile {
-  int m, n, resident;
+struct WgmmaShape {
+  int m, n;  // Of a block's tile: 64 x 64, or 128 x 64, 128, 192 or 256.
+  int cluster, resident;
 };
-constexpr WgmmaTile WGMMA_TILES[] = {{64, 64, 2}, {64, 128, 1}, {128, 64, 1}, {128, 128, 1}, {128, 256, 1}};
 cudaError_t require_wgmma();
-cudaError_t launch_wgmma(int tile, int cluster, const Output &output, TmaEncoder encode, Queue queue);
+cudaError_t launch_wgmma(WgmmaShape shape, const Output &output, TmaEncoder encode, Queue queue);
 
 }  // namespace fp8
 

@@ -1,6 +1,4 @@
 // The launcher: it aligns the operands if it must, estimates each kernel's time, and runs the best.
-#include <iterator>
-
 #include "alignment.cuh"
 #include "fp8_kernels.cuh"
 #include "fp8_rungs.h"
@@ -40,41 +38,49 @@ static __global__ void align_rows(uint4 *to, const uint8_t *from, size_t chunks,
 }
 
 // If its rows are not aligned, replaces a matrix by a copy, which it takes from `scratch`.
-static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8_t *&scratch, Queue queue) {
+static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8_t *&scratch,
+                         Queue queue) {
   size_t bytes = copy_bytes(matrix, rows, ld, k), chunks = bytes / TN_CHUNK_BYTES;
   if (bytes == 0) return cudaSuccess;
   LaunchShape shape = {(unsigned)ceil_div(chunks, COPY_THREADS), COPY_THREADS};
-  cudaError_t error = launch_early(queue.limits, align_rows, shape, queue.stream, (uint4 *)scratch, matrix, chunks, ld, k);
+  cudaError_t error = launch_early(queue.limits, align_rows, shape, queue.stream, (uint4 *)scratch,
+                                   matrix, chunks, ld, k);
   matrix = scratch;
   ld = aligned_pitch(k);
   scratch += bytes;
   return error;
 }
 
-constexpr TileCosts wgmma_costs(int index, double start, BlockTime step, BlockTime epilogue) {
-  WgmmaTile tile = WGMMA_TILES[index];
-  return {tile.m, tile.n, TN_STEP_BYTES, tile.resident, start, step, epilogue};
-}
-constexpr TileCosts WGMMA_COSTS[] = {
-    wgmma_costs(0, 1.5, {0.13, 0.08}, {0.2, 0.3}), wgmma_costs(1, 1.7, {0.3, 0}, {0.7, 0}),
-    wgmma_costs(2, 1.7, {0.25, 0}, {0.6, 0}), wgmma_costs(3, 1.7, {0.38, 0}, {1, 0}),
-    wgmma_costs(4, 1.7, {0.7, 0}, {2, 0})};
-static_assert(std::size(WGMMA_COSTS) == std::size(WGMMA_TILES), "costs for each tile");
-constexpr TileCosts MMA_COSTS[] = {{64, 64, TN_STEP_BYTES, 2, 1.5, {0.45, 0.1}, {0.3, 0.5}},
-                                   {128, 128, TN_STEP_BYTES, 1, 1.5, {1.4, 0.1}, {1.2, 0.5}}};
+constexpr int STEP = TN_STEP_BYTES;
+// COSTS
+constexpr TileCosts WGMMA_COSTS[] = {{64, 64, STEP, 2, 1, {0.16, 0.02}, {0.3, 0.6}},
+                                     {128, 64, STEP, 1, 1, {0.25, 0}, {1, 0}},
+                                     {128, 128, STEP, 1, 1, {0.36, 0}, {1.4, 0}},
+                                     {128, 192, STEP, 1, 1, {0.52, 0}, {1.6, 0}},
+                                     {128, 256, STEP, 1, 1, {0.7, 0}, {1.8, 0}},
+                                     {128, 64, STEP, 1, 1.5, {0.24, 0}, {1, 0}, 2},
+                                     {128, 128, STEP, 1, 1.5, {0.34, 0}, {1.4, 0}, 2},
+                                     {128, 192, STEP, 1, 1.5, {0.48, 0}, {1.6, 0}, 2},
+                                     {128, 256, STEP, 1, 1.5, {0.66, 0}, {1.8, 0}, 2}};
+constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.76, 0}, {1.05, 0.66}},
+                                   {128, 128, STEP, 1, 0.24, {2.18, 0}, {1.66, 0}}};
+// END
 
 struct Plan {
-  int tile;  // Among the costs.
+  TileCosts tile;
   SplitEstimate estimate;
 };
 
 template <size_t COUNT>
-static Plan best_plan(const TileCosts (&costs)[COUNT], const Fp8Gemm &g, size_t room, GpuLimits limits) {
-  ProductSize size = {g.m, g.n, g.k, ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n};
+static Plan best_plan(const TileCosts (&tiles)[COUNT], const Fp8Gemm &g, size_t room,
+                      GpuLimits limits) {
+  constexpr int SECTOR_BYTES = 32;
+  ProductSize size = {g.m, g.n, g.k, ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n,
+                      (g.lda | g.ldb) % SECTOR_BYTES != 0};
   Plan best = {};
-  for (size_t i = 0; i < COUNT; i++) {
-    SplitEstimate estimate = best_splits(costs[i], size, splits_that_fit(g.m, g.n, room), limits);
-    if (estimate.time < best.estimate.time) best = {(int)i, estimate};
+  for (const TileCosts &tile : tiles) {
+    SplitEstimate estimate = best_splits(tile, size, splits_that_fit(g.m, g.n, room), limits);
+    if (estimate.time < best.estimate.time) best = {tile, estimate};
   }
   return best;
 }
@@ -92,11 +98,12 @@ static Output output_of(const Fp8Gemm &g, int splits = 1, void *partials = nullp
   return {g, {splits > 1 ? static_cast<float *>(partials) : nullptr, g.m, g.n, splits}};
 }
 
-static cudaError_t wgmma_rung(int tile, int cluster, const Fp8Gemm &g, TmaEncoder encode, cudaStream_t stream) {
+static cudaError_t wgmma_rung(WgmmaShape shape, const Fp8Gemm &g, TmaEncoder encode,
+                              cudaStream_t stream) {
   GpuLimits limits;
   if (cudaError_t error = current_gpu_limits(&limits)) return error;
   if (bytes_of_copies(g) || !has_wgmma(encode, limits)) return cudaErrorNotSupported;
-  return launch_wgmma(tile, cluster, output_of(g), encode, {limits, stream});
+  return launch_wgmma(shape, output_of(g), encode, {limits, stream});
 }
 
 }  // namespace fp8
@@ -108,7 +115,8 @@ size_t fp8_gemm_scratch_bytes(Fp8Gemm g) {
   return bytes_of_copies(g) + most_partial_bytes(g.m, g.n, ceil_div(g.k, TN_STEP_BYTES));
 }
 
-cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources, cudaStream_t stream) {
+cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources,
+                         cudaStream_t stream) {
   if (!is_valid(g) || !aligned_to_16(resources.scratch)) return cudaErrorInvalidValue;
   if (g.m == 0 || g.n == 0) return cudaSuccess;
   size_t room = resources.scratch ? resources.scratch_bytes : 0, copies = bytes_of_copies(g);
@@ -119,11 +127,12 @@ cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources
   if (cudaError_t error = align(g.a, g.lda, g.m, g.k, scratch, queue)) return error;
   if (cudaError_t error = align(g.b, g.ldb, g.n, g.k, scratch, queue)) return error;
   bool wgmma = has_wgmma(resources.encode, limits);
-  Plan plan = wgmma ? best_plan(WGMMA_COSTS, g, room - copies, limits) : best_plan(MMA_COSTS, g, room - copies, limits);
+  Plan plan = wgmma ? best_plan(WGMMA_COSTS, g, room - copies, limits)
+                    : best_plan(MMA_COSTS, g, room - copies, limits);
   Output output = output_of(g, plan.estimate.splits, scratch);
-  int cluster = plan.tile == 4 && g.m > 1024 ? 2 : 1;
-  cudaError_t error = wgmma ? launch_wgmma(plan.tile, cluster, output, resources.encode, queue)
-                            : launch_mma(MMA_COSTS[plan.tile].m, output, queue);
+  WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident};
+  cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, queue)
+                            : launch_mma(plan.tile.m, output, queue);
   return error ? error : launch_sum_splits(limits, output.partials, output, stream);
 }
 
@@ -136,13 +145,14 @@ cudaError_t fp8_gemm(Fp8Gemm g, Fp8GemmResources resources, cudaStream_t stream)
 cudaError_t fp8_rung_stages(Fp8Gemm g, cudaStream_t stream) {
   GpuLimits limits;
   if (cudaError_t error = current_gpu_limits(&limits)) return error;
-  return bytes_of_copies(g) ? cudaErrorNotSupported : launch_mma(128, output_of(g), {limits, stream});
+  return bytes_of_copies(g) ? cudaErrorNotSupported
+                            : launch_mma(128, output_of(g), {limits, stream});
 }
 
 cudaError_t fp8_rung_wgmma(Fp8Gemm g, TmaEncoder encode, cudaStream_t stream) {
-  return wgmma_rung(3, /*cluster=*/1, g, encode, stream);
+  return wgmma_rung({128, 128, /*cluster=*/1, /*resident=*/1}, g, encode, stream);
 }
 
 cudaError_t fp8_rung_wide(Fp8Gemm g, TmaEncoder encode, cudaStream_t stream) {
-  return wgmma_rung(4, /*cluster=*/2, g, encode, stream);
+  return wgmma_rung({128, 192, /*cluster=*/2, /*resident=*/1}, g, encode, stream);
 }

@@ -15,8 +15,12 @@ struct Output {
   PartialSums partials;
 
   // Beyond the matrix, these give its last row's scale.
-  __device__ float a_scale(int row) const { return g.a_scales[g.row_scales ? min(row, g.m - 1) : 0]; }
-  __device__ float b_scale(int col) const { return g.b_scales[g.row_scales ? min(col, g.n - 1) : 0]; }
+  __device__ float a_scale(int row) const {
+    return g.a_scales[g.row_scales ? min(row, g.m - 1) : 0];
+  }
+  __device__ float b_scale(int col) const {
+    return g.b_scales[g.row_scales ? min(col, g.n - 1) : 0];
+  }
 
   __device__ __nv_bfloat16 *c_at(int row, int col) const {
     return (__nv_bfloat16 *)g.c + (size_t)row * g.ldc + col;
@@ -27,7 +31,8 @@ struct Output {
     *c_at(row, col) = __float2bfloat16(sum * (a_scale(row) * b_scale(col)));
   }
 
-  // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its lower.
+  // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its
+  // lower.
   template <int PAIRS>
   __device__ void round(unsigned (&pairs)[PAIRS], int row, int col, const float *acc) const {
     float upper = a_scale(row), lower = a_scale(row + 8), scaled[2 * PAIRS];

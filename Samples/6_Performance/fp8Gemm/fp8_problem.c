@@ -35,7 +35,8 @@ static Rows make_rows(size_t k, const uint8_t *draws, bool is_b) {
   enum { EXPONENTS = MOST_EXPONENT - LEAST_EXPONENT + 1 };
   uint8_t table[EXPONENTS][WIDE + 1];
   for (int e = 0; e < EXPONENTS; e++) {
-    for (int i = 0; i <= WIDE; i++) table[e][i] = to_e4m3(ldexp(i, is_b ? MOST_EXPONENT - e : LEAST_EXPONENT + e));
+    for (int i = 0; i <= WIDE; i++)
+      table[e][i] = to_e4m3(ldexp(i, is_b ? MOST_EXPONENT - e : LEAST_EXPONENT + e));
   }
   Rows rows = {host_alloc(FP8_DISTINCT * k, sizeof(int16_t)), random_bytes((FP8_DISTINCT + 1) * k)};
   for (size_t row = 0, i = 0; row < FP8_DISTINCT; row++) {
@@ -69,8 +70,8 @@ static uint8_t *deal(size_t count, bool with_nan) {
 static size_t length_of(size_t rows, size_t cols, size_t ld) { return (rows - 1) * ld + cols; }
 
 // Row i is the k bytes of `pool` from picks[i] * spacing on.
-static void fill_matrix(const uint8_t *d_matrix, size_t rows, size_t k, size_t ld, const uint8_t *pool,
-                        const uint8_t *picks, size_t spacing) {
+static void fill_matrix(const uint8_t *d_matrix, size_t rows, size_t k, size_t ld,
+                        const uint8_t *pool, const uint8_t *picks, size_t spacing) {
   size_t length = length_of(rows, k, ld);
   uint8_t *matrix = host_alloc(length, 1);
   for (size_t i = 0; i < rows; i++) {
@@ -83,7 +84,8 @@ static void fill_matrix(const uint8_t *d_matrix, size_t rows, size_t k, size_t l
   release(matrix);
 }
 
-static const uint8_t *make_matrix(size_t rows, size_t k, GemmLayout layout, Rows distinct, const uint8_t *picks) {
+static const uint8_t *make_matrix(size_t rows, size_t k, GemmLayout layout, Rows distinct,
+                                  const uint8_t *picks) {
   size_t ld = k + (size_t)layout.padding, offset = (size_t)layout.offset;
   const uint8_t *d_matrix = (uint8_t *)device_alloc(offset + length_of(rows, k, ld), 1) + offset;
   fill_matrix(d_matrix, rows, k, ld, distinct.codes, picks, k);
@@ -101,7 +103,8 @@ Fp8Problem *fp8_problem(Fp8Shape s) {
   Rows a = make_rows(s.k, draws, false), b = make_rows(s.k, draws, true);
   for (size_t i = 0; i <= NAN_ROW; i++) {
     for (size_t j = 0; j <= NAN_ROW; j++) {
-      p->sums[i][j] = i == NAN_ROW || j == NAN_ROW ? NAN : dot(a.wholes + i * s.k, b.wholes + j * s.k, s.k);
+      p->sums[i][j] =
+          i == NAN_ROW || j == NAN_ROW ? NAN : dot(a.wholes + i * s.k, b.wholes + j * s.k, s.k);
     }
   }
   p->a_picks = deal(s.m, s.with_nan);
@@ -131,13 +134,15 @@ static bool expect_row(const char *what, const Fp8Problem *p, size_t i, const ui
   size_t step = p->g.row_scales, n = (size_t)p->g.n;
   const double *sums = p->sums[p->a_picks[i]], a_scale = p->a_scales[i * step];
   for (size_t j = 0; j < n; j++) {
-    double got = bf16_to_float(row[j]), wanted = sums[p->b_picks[j]] * a_scale * p->b_scales[j * step];
+    double got = bf16_to_float(row[j]),
+           wanted = sums[p->b_picks[j]] * a_scale * p->b_scales[j * step];
     if (fabs(got - wanted) <= rounding * fabs(wanted)) continue;
     if (isnan(wanted) && isnan(got) && row[j] != UINT16_MAX) continue;  // That one is the poison.
     return expect_true(false, "%s: row %zu, column %zu is %.6g, not %.6g", what, i, j, got, wanted);
   }
   for (size_t j = n; j < (size_t)p->g.ldc && i + 1 < (size_t)p->g.m; j++) {
-    if (row[j] != UINT16_MAX) return expect_true(false, "%s: wrote past the end of row %zu", what, i);
+    if (row[j] != UINT16_MAX)
+      return expect_true(false, "%s: wrote past the end of row %zu", what, i);
   }
   return true;
 }
@@ -146,7 +151,8 @@ bool expect_fp8_product(const char *what, const Fp8Problem *p) {
   const uint16_t *d_c = p->g.c;
   uint16_t *c = DOWNLOAD(d_c, p->c_length);
   bool right = true;
-  for (size_t i = 0; i < (size_t)p->g.m && right; i++) right = expect_row(what, p, i, c + i * (size_t)p->g.ldc);
+  for (size_t i = 0; i < (size_t)p->g.m && right; i++)
+    right = expect_row(what, p, i, c + i * (size_t)p->g.ldc);
   release(c);
   return expect_guards_intact(what, d_c, p->c_length * sizeof *d_c) && right;
 }

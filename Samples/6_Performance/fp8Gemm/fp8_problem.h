@@ -1,9 +1,9 @@
 // A product of fp8 matrices, set up on the GPU with a known answer.
 //
-// How tensor cores round sums of fp8 products is not documented, and any tolerance for it would hide
-// mistakes. So the terms are small multiples of one unit, and 128 of them add up exactly in 13 bits.
-// The numbers still use every bit of their format. Whole sums need more bits, so a kernel that does
-// not promote them fails from a k of about 1000 on. What pads A and B is NaN.
+// How tensor cores round sums of fp8 products is not documented, and any tolerance for it would
+// hide mistakes. So the terms are small multiples of one unit, and 128 of them add up exactly in 13
+// bits. The numbers still use every bit of their format. Whole sums need more bits, so a kernel
+// that does not promote them fails from a k of about 1000 on. What pads A and B is NaN.
 #ifndef FP8_PROBLEM_H
 #define FP8_PROBLEM_H
 

@@ -51,62 +51,91 @@ struct MmaProduct {
                ", 0; wgmma.mma_async.sync.aligned.m64n" #n "k32.f32.e4m3.e4m3 {" accumulator \
                "}, " operands ", accumulate, 1, 1; }"                                        \
                : __VA_ARGS__                                                                 \
-               : FP8_INPUTS)
+               : "l"(a), "l"(b), "r"((int)accumulate))
 
 // Starts d = a (64 x 32) b (32 x 2 * COUNT), plus d if `accumulate`.
 template <int COUNT>
 __device__ void wgmma_m64k32(float (&d)[COUNT], uint64_t a, uint64_t b, bool accumulate) {
-#define FP8_INPUTS "l"(a), "l"(b), "r"((int)accumulate)
+  static_assert(COUNT == 32 || COUNT == 64 || COUNT == 96, "the widths that are written out");
   if constexpr (COUNT == 32) FP8_WGMMA(64, WGMMA_FIRST_32, "%32, %33", "%34", WGMMA_D32(0));
   if constexpr (COUNT == 64) FP8_WGMMA(128, WGMMA_FIRST_64, "%64, %65", "%66", WGMMA_D64(0));
-  if constexpr (COUNT == 96) FP8_WGMMA(192, WGMMA_FIRST_96, "%96, %97", "%98", WGMMA_D64(0), WGMMA_D32(64));
-#undef FP8_INPUTS
+  if constexpr (COUNT == 96) {
+    FP8_WGMMA(192, WGMMA_FIRST_96, "%96, %97", "%98", WGMMA_D64(0), WGMMA_D32(64));
+  }
 }
+#undef FP8_WGMMA
+
+// Starts one step's product with the rows of B from `first_row` on, as one group.
 template <int COUNT>
-__device__ void wgmma_m64k32(float (&d)[COUNT], const unsigned *a, uint64_t b, bool accumulate) {
-#define FP8_INPUTS "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"((int)accumulate)
-  if constexpr (COUNT == 32) FP8_WGMMA(64, WGMMA_FIRST_32, "{%32, %33, %34, %35}, %36", "%37", WGMMA_D32(0));
-  if constexpr (COUNT == 64) FP8_WGMMA(128, WGMMA_FIRST_64, "{%64, %65, %66, %67}, %68", "%69", WGMMA_D64(0));
-#undef FP8_INPUTS
+__device__ void start_step(float (&product)[COUNT], TnStage stage, int first_row = 0) {
+  wgmma_fence();
+#pragma unroll
+  for (int i = 0; i < 4; i++) {
+    wgmma_m64k32(product, stage.a + i * TN_WGMMA_ADVANCE,
+                 stage.b + first_row * TN_ROW_UNITS + i * TN_WGMMA_ADVANCE, i > 0);
+  }
+  wgmma_commit();
 }
 
-template <int WIDTH, int PARTS, bool A_IN_REGISTERS = false, int BUFFERS = 1>
-struct WgmmaSums {
-  static constexpr int TILE_N = WIDTH * PARTS, COUNT = WIDTH / 2;
-  float sums[PARTS * COUNT], step[BUFFERS][COUNT];
+// For narrow tiles, whose registers have room for two products: one runs while the other is added.
+template <int WIDTH>
+struct DoubleBufferedSums {
+  static constexpr int TILE_N = WIDTH, COUNT = WIDTH / 2;
+  float sums[COUNT], products[2][COUNT];
 
-  template <typename Release>
-  __device__ void add_step(TnStage stage, Release release) {
-    unsigned fragments[4][4];
-    if (A_IN_REGISTERS) {
-      int lane = threadIdx.x % 32, row = threadIdx.x / 32 % 4 * 16 + lane % 16;
+  // Nothing runs at the end of these steps. Across the end of a loop, the compiler would wait
+  // anyway.
+  template <int STEPS, typename Reader>
+  __device__ void add_steps(Reader &ring) {
+    TnStage stages[2] = {ring.acquire()};
+    start_step(products[0], stages[0]);
 #pragma unroll
-      for (int i = 0; i < 4; i++) ldmatrix_x4(fragments[i], &stage.a_rows[row].chunks[(2 * i + lane / 16) ^ lane % 8]);
-    }
-    uint64_t da = stage.a, db = stage.b;
-    auto start = [&](int part) {
-      wgmma_fence();
-#pragma unroll
-      for (int i = 0; i < 4; i++) {
-        uint64_t from_b = db + part * WIDTH * sizeof(TnRow) / WGMMA_UNIT + i * TN_WGMMA_ADVANCE;
-        if constexpr (A_IN_REGISTERS) wgmma_m64k32(step[part % BUFFERS], fragments[i], from_b, i > 0);
-        else wgmma_m64k32(step[part % BUFFERS], da + i * TN_WGMMA_ADVANCE, from_b, i > 0);
+    for (int step = 0; step < STEPS; step++) {
+      int now = step % 2, next = 1 - now;
+      if (step + 1 < STEPS) {
+        start_step(products[next], stages[next] = ring.acquire());
+        wgmma_wait<1>(products[now]);
+      } else {
+        wgmma_wait<0>(products[now]);
       }
-      wgmma_commit();
-    };
-    if (BUFFERS > 1) start(0);
-#pragma unroll
-    for (int part = 0; part < PARTS; part++) {
-      if (part + BUFFERS - 1 < PARTS) start(part + BUFFERS - 1);
-      if (part + 1 < PARTS) wgmma_wait<BUFFERS - 1>(step[part % BUFFERS]);
-      else wgmma_wait<0>(step[part % BUFFERS]), release();
-#pragma unroll
-      for (int i = 0; i < COUNT; i++) sums[part * COUNT + i] += step[part % BUFFERS][i];
-#pragma unroll
-      for (int i = 0; i < COUNT; i++) asm volatile("" : "+f"(sums[part * COUNT + i]));
+      ring.release(stages[now]);
+      wgmma_add(sums, products[now]);
     }
   }
-  __device__ const auto &total() { return sums; }
+
+  template <typename Reader>
+  __device__ const auto &multiply(Reader &ring, int steps) {
+    constexpr int UNROLL = 4;
+#pragma unroll 1
+    for (; steps >= UNROLL; steps -= UNROLL) add_steps<UNROLL>(ring);
+#pragma unroll 1
+    for (; steps > 0; steps--) add_steps<1>(ring);
+    return sums;
+  }
+};
+
+// For wide tiles, which have room for one product of PART_N columns. While one warpgroup adds, the
+// tensor cores work for the other.
+template <int PART_N, int PARTS>
+struct WideSums {
+  static constexpr int TILE_N = PART_N * PARTS, COUNT = PART_N / 2;
+  float sums[PARTS * COUNT], product[COUNT];
+
+  template <typename Reader>
+  __device__ const auto &multiply(Reader &ring, int steps) {
+#pragma unroll 1
+    for (; steps > 0; steps--) {
+      TnStage stage = ring.acquire();
+#pragma unroll
+      for (int part = 0; part < PARTS; part++) {
+        start_step(product, stage, part * PART_N);
+        wgmma_wait<0>(product);
+        if (part == PARTS - 1) ring.release(stage);
+        wgmma_add(sums + part * COUNT, product);
+      }
+    }
+    return sums;
+  }
 };
 
 }  // namespace fp8

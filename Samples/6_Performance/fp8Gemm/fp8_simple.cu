@@ -25,7 +25,8 @@ static __global__ void ordinary_cores(Output output) {
 }
 
 // One register of a fragment: four terms of a row, with zeros beyond the matrix.
-static __device__ unsigned load_four(const uint8_t *matrix, int rows, int ld, int k, int row, int p) {
+static __device__ unsigned load_four(const uint8_t *matrix, int rows, int ld, int k, int row,
+                                     int p) {
   if (row >= rows) return 0;
   const uint8_t *terms = matrix + (size_t)row * ld + p;
   if (p + 4 <= k && (uintptr_t)terms % 4 == 0) return *(const unsigned *)terms;

@@ -10,14 +10,16 @@
 
 enum { CANDIDATES = 6 };
 
-#define SET(operation, name, value) \
-  CHECK_CUBLAS(cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_##name, &(value), sizeof(value)))
+#define SET(operation, name, value)                                                             \
+  CHECK_CUBLAS(cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_##name, &(value), \
+                                              sizeof(value)))
 
 cudaError_t yardstick_run(const Yardstick *y) {
   if (!y->has_algorithm) return cudaErrorNotSupported;
   const float one = 1, zero = 0;
-  return CHECK_CUBLAS(cublasLtMatmul(y->library, y->operation, &one, y->g.b, y->b, y->g.a, y->a, &zero, y->g.c, y->c, y->g.c, y->c,
-                                     &y->algorithm, y->d_workspace, YARDSTICK_WORKSPACE_BYTES, y->stream));
+  return CHECK_CUBLAS(cublasLtMatmul(y->library, y->operation, &one, y->g.b, y->b, y->g.a, y->a,
+                                     &zero, y->g.c, y->c, y->g.c, y->c, &y->algorithm,
+                                     y->d_workspace, YARDSTICK_WORKSPACE_BYTES, y->stream));
 }
 
 // Fast accumulation is off unless it is asked for.
@@ -28,11 +30,14 @@ static bool describe(Yardstick *y) {
   SET(y->operation, TRANSA, transposed);
   SET(y->operation, A_SCALE_POINTER, g.b_scales);
   SET(y->operation, B_SCALE_POINTER, g.a_scales);
-  CHECK_CUBLAS(cublasLtMatrixLayoutCreate(&y->a, CUDA_R_8F_E4M3, (uint64_t)g.k, (uint64_t)g.m, g.lda));
-  CHECK_CUBLAS(cublasLtMatrixLayoutCreate(&y->b, CUDA_R_8F_E4M3, (uint64_t)g.k, (uint64_t)g.n, g.ldb));
+  CHECK_CUBLAS(
+      cublasLtMatrixLayoutCreate(&y->a, CUDA_R_8F_E4M3, (uint64_t)g.k, (uint64_t)g.m, g.lda));
+  CHECK_CUBLAS(
+      cublasLtMatrixLayoutCreate(&y->b, CUDA_R_8F_E4M3, (uint64_t)g.k, (uint64_t)g.n, g.ldb));
   CHECK_CUBLAS(cublasLtMatrixLayoutCreate(&y->c, CUDA_R_16BF, (uint64_t)g.n, (uint64_t)g.m, g.ldc));
 #if CUDART_VERSION >= 12090
-  const int32_t mode = g.row_scales ? CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F : CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F;
+  const int32_t mode = g.row_scales ? CUBLASLT_MATMUL_MATRIX_SCALE_OUTER_VEC_32F
+                                    : CUBLASLT_MATMUL_MATRIX_SCALE_SCALAR_32F;
   SET(y->operation, A_SCALE_MODE, mode);
   SET(y->operation, B_SCALE_MODE, mode);
 #else
@@ -48,10 +53,13 @@ static int suggest(const Yardstick *y, cublasLtMatmulHeuristicResult_t *found) {
   const uint32_t reductions = CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE;
   cublasLtMatmulPreference_t wishes;
   CHECK_CUBLAS(cublasLtMatmulPreferenceCreate(&wishes));
-  CHECK_CUBLAS(cublasLtMatmulPreferenceSetAttribute(wishes, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &workspace, sizeof workspace));
-  CHECK_CUBLAS(cublasLtMatmulPreferenceSetAttribute(wishes, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, &reductions, sizeof reductions));
+  CHECK_CUBLAS(cublasLtMatmulPreferenceSetAttribute(
+      wishes, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &workspace, sizeof workspace));
+  CHECK_CUBLAS(cublasLtMatmulPreferenceSetAttribute(
+      wishes, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, &reductions, sizeof reductions));
   int count = 0;
-  cublasStatus_t status = cublasLtMatmulAlgoGetHeuristic(y->library, y->operation, y->b, y->a, y->c, y->c, wishes, CANDIDATES, found, &count);
+  cublasStatus_t status = cublasLtMatmulAlgoGetHeuristic(y->library, y->operation, y->b, y->a, y->c,
+                                                         y->c, wishes, CANDIDATES, found, &count);
   CHECK_CUBLAS(cublasLtMatmulPreferenceDestroy(wishes));
   if (status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_ARCH_MISMATCH) return 0;
   CHECK_CUBLAS(status);

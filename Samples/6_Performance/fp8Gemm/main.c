@@ -18,14 +18,17 @@ static void run_ladder(Bench *bench, Fp8Shape s, Sweep *sweep) {
   phase("inputs");
   const Fp8Problem *problem = fp8_problem(s);
   Fp8Gemm g = problem->g;
-  Fp8GemmResources resources = {.scratch_bytes = fp8_gemm_scratch_bytes(g), .encode = bench->encode};
+  Fp8GemmResources resources = {.scratch_bytes = fp8_gemm_scratch_bytes(g),
+                                .encode = bench->encode};
   if (resources.scratch_bytes) resources.scratch = device_alloc(resources.scratch_bytes, 1);
   phase("algorithms");
   yardstick_plan(&bench->yardstick, g);
 
   char name[160];
-  GemmShape sides = {.m = s.m, .n = s.n, .k = s.k, .transpose_b = true, .a = s.a, .b = s.b, .c = s.c};
-  snprintf(name, sizeof name, "%s%s%s", gemm_name(sides).text, s.row_scales ? " row scales" : "", s.with_nan ? " NaN" : "");
+  GemmShape sides = {
+      .m = s.m, .n = s.n, .k = s.k, .transpose_b = true, .a = s.a, .b = s.b, .c = s.c};
+  snprintf(name, sizeof name, "%s%s%s", gemm_name(sides).text, s.row_scales ? " row scales" : "",
+           s.with_nan ? " NaN" : "");
   if (!sweep) printf("m x n x k: %s\n", name);
   cudaStream_t stream = bench->yardstick.stream;
   Ladder *ladder = ladder_begin("fp8 GEMM", flops_done(2.0 * g.m * g.n * g.k), stream);
@@ -47,11 +50,14 @@ static void run_ladder(Bench *bench, Fp8Shape s, Sweep *sweep) {
   yardstick_forget(&bench->yardstick);
 }
 
-static size_t large_size(size_t least, size_t most) { return sweep_size(least < 256 ? 256 : least, most); }
+static size_t large_size(size_t least, size_t most) {
+  return sweep_size(least < 256 ? 256 : least, most);
+}
 
 // cuBLASLt takes only rows of whole 16-byte chunks, so five shapes in six are rounded up to those.
 static Fp8Shape draw_shape(void) {
-  GemmShape drawn = draw_gemm_shape(random_below(3) ? sweep_size : large_size, sweep_offset, 0x1p37);
+  GemmShape drawn =
+      draw_gemm_shape(random_below(3) ? sweep_size : large_size, sweep_offset, 0x1p37);
   Fp8Shape s = {.m = drawn.m, .n = drawn.n, .k = drawn.k, .a = drawn.a, .b = drawn.b, .c = drawn.c};
   s.row_scales = random_below(3) == 0;
   s.with_nan = random_below(8) == 0;
@@ -70,12 +76,14 @@ int main(int argc, char **argv) {
   bool sweeping = false;
   Option options[] = {
       with_limits(benchmark_size_option("m", &s.m, 8192, "rows of A and C"), 1, 1 << 30),
-      with_limits(benchmark_size_option("n", &s.n, 8192, "rows of B, and columns of C"), 1, 1 << 30),
+      with_limits(benchmark_size_option("n", &s.n, 8192, "rows of B, and columns of C"), 1,
+                  1 << 30),
       with_limits(benchmark_size_option("k", &s.k, 8192, "terms of each sum"), 1, 1 << 19),
       GEMM_LAYOUT_OPTIONS(&s.a, "a"),
       GEMM_LAYOUT_OPTIONS(&s.b, "b"),
       GEMM_LAYOUT_OPTIONS(&s.c, "c"),
-      flag_option("row-scales", &s.row_scales, "a scale for each row of A and B, not for each matrix"),
+      flag_option("row-scales", &s.row_scales,
+                  "a scale for each row of A and B, not for each matrix"),
       flag_option("nan", &s.with_nan, "put a NaN in A and one in B"),
       SWEEP_OPTION(&sweeping),
       OTHER_GPU_OPTIONS(&other),
@@ -88,7 +96,8 @@ int main(int argc, char **argv) {
   CHECK_CUBLAS(cublasLtCreate(&bench.yardstick.library));
 
   if (sweeping) {
-    for (Sweep *sweep = sweep_begin(options); sweep_next(sweep);) run_ladder(&bench, draw_shape(), sweep);
+    for (Sweep *sweep = sweep_begin(options); sweep_next(sweep);)
+      run_ladder(&bench, draw_shape(), sweep);
   } else {
     // Twice the matrices leaves room for the scratch that holds copies of them.
     while (halve_to_fit(2 * fp8_problem_bytes(s), &s.m, &s.n, &s.k)) continue;

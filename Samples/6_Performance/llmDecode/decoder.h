@@ -7,11 +7,11 @@
 #include "reference.h"
 
 typedef struct {
-  LlmStep step;        // Its cursor `in` is `out` too, until a caller says otherwise.
-  OtherGpu other;      // As which decode() runs.
+  LlmStep step;    // Its cursor `in` is `out` too, until a caller says otherwise.
+  OtherGpu other;  // As which decode() runs.
   cudaStream_t stream;
   Reference reference;
-  bf16 *known_cache;   // What the GPU's cache held at the last check, or was given since.
+  bf16 *known_cache;  // What the GPU's cache held at the last check, or was given since.
   LlmCursor last_checked;
 } Decoder;
 

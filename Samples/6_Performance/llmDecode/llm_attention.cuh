@@ -17,8 +17,8 @@
 
 namespace llm {
 
-constexpr int POSITIONS = X_POSITIONS;  // That a group has in flight.
-constexpr int SPLITS_AT_ONCE = X_SPLITS;  // That a thread of the next stage waits for together.
+constexpr int POSITIONS = 2;       // That a group has in flight.
+constexpr int SPLITS_AT_ONCE = 4;  // That a thread of the next stage waits for together.
 constexpr int MOST_SPLITS = 16;
 
 // In memory the top and the total follow the sums, and padding keeps float4s aligned.
@@ -82,7 +82,7 @@ struct CacheBatch {
       if (first + i >= end) continue;
       keys[i] = __ldcg((const uint4 *)key);
       values[i] = __ldcg((const uint4 *)(key + to_value));
-      if (!X(0) && plan.prefetch && plan.has_next(layer)) {
+      if (plan.prefetch && plan.has_next(layer)) {
         prefetch_to_l2(key + 2 * to_value);
         prefetch_to_l2(key + 3 * to_value);
       }
@@ -148,11 +148,8 @@ __device__ inline void attend_to_range(float *outbox, const Plan &plan, int laye
   batch.fetch(plan, layer, kv_head * size + 8 * eight, first, end_cached);
   NewToken token = {shared, (uint4 *)shared + size / 4, (uint4 *)shared + size / 4 + size / 8};
   float *of_warps = (float *)shared + 2 * size;
-  TRACE2(ATTEND, 1); //X
   token.receive(plan, layer, head, kv_head, reader);
-  TRACE2(ATTEND, 2); //X
   __syncthreads();
-  TRACE2(ATTEND, 3); //X
 
   if (warp_first < end) {
     float4 low = token.query[2 * eight], high = token.query[2 * eight + 1];
@@ -193,9 +190,7 @@ __device__ inline void attend_to_range(float *outbox, const Plan &plan, int laye
   }
   int warps = min(ceil_div(max(end - begin, 0) << plan.lane_bits, POSITIONS * 32), WARPS);
   __syncthreads();
-  TRACE2(ATTEND, 4); //X
   post_partial(outbox, of_warps, warps, size);
-  TRACE2(ATTEND, 5); //X
 }
 
 // Tasks go to the last blocks of the grid, which have the fewest rows of the products.
@@ -207,7 +202,6 @@ __device__ inline void attend(const Plan &plan, int layer, int position, float4 
     int head = task / splits, begin = task % splits * length;
     float *outbox = plan.mail(layer, OUT) + task * partial_floats(s.head_size);
     __syncthreads();  // What came before is done with shared memory.
-    TRACE2(ATTEND, 0); //X
     attend_to_range(outbox, plan, layer, position, head, begin, min(begin + length, position + 1),
                     shared, reader);
   }

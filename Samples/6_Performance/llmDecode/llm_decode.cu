@@ -48,7 +48,8 @@ __device__ void choose_token(const Plan &plan, int position, MailReader &reader)
     do {
       got = peek2(plan.bids + 2 * threadIdx.x);
     } while (any_empty(got) && reader.may_try_again());
-    bid = any_empty(got) ? FAILED_BID : (TokenBid)__float_as_uint(got.y) << 32 | __float_as_uint(got.x);
+    bid = any_empty(got) ? FAILED_BID
+                         : (TokenBid)__float_as_uint(got.y) << 32 | __float_as_uint(got.x);
   }
   bid = least_in_block(bid);
   if (threadIdx.x == 0) *plan.step.out = {winner(bid), position + 1};
@@ -100,7 +101,8 @@ Layout lay_out(LlmShape s, int blocks) {
   const int inputs[LAYER_STAGES] = {s.hidden, llm_extent(s, LLM_QKV).rows, partials, s.hidden,
                                     s.intermediate};
   Layout at = {};
-  for (int i = 0; i < LAYER_STAGES; i++) at.inbox[i + 1] = at.inbox[i] + 32 * ceil_div(inputs[i], 32);
+  for (int i = 0; i < LAYER_STAGES; i++)
+    at.inbox[i + 1] = at.inbox[i] + 32 * ceil_div(inputs[i], 32);
   at.bids = s.layers * at.inbox[LAYER_STAGES] + s.hidden;
   at.end = at.bids + 2 * blocks;
   return at;
@@ -131,9 +133,6 @@ Plan make_plan(GpuLimits limits, const LlmStep &step) {
   plan.blocks = blocks;
   while (8 << plan.lane_bits < s.head_size) plan.lane_bits++;
   plan.most_splits = most_splits(s, blocks);
-#ifdef X_HOST //X
-  X_HOST //X
-#endif //X
   size_t layer_bytes = 0;
   for (int i = 0; i < LAYER_STAGES; i++) {
     layer_bytes += sizeof(bf16) * plan.products[i].rows * plan.products[i].cols;
@@ -166,7 +165,6 @@ cudaError_t begin(GpuLimits limits, const Plan &plan, cudaStream_t stream, Kerne
   return cudaGetLastError();
 }
 
-#ifndef X_HOST //X
 cudaError_t launch_fused(GpuLimits limits, const Plan &plan, cudaStream_t stream) {
   cudaError_t error = begin(limits, plan, stream, one_stage<QKV>, one_stage<OUT>,
                             one_stage<GATE_UP>, one_stage<DOWN>, one_stage<LOGITS>);
@@ -185,7 +183,6 @@ cudaError_t launch_fused(GpuLimits limits, const Plan &plan, cudaStream_t stream
   return cudaGetLastError();
 }
 
-#endif //X
 // A cooperative launch starts all blocks together or fails, so none waits for an absent one.
 cudaError_t launch_persistent(GpuLimits limits, Plan plan, cudaStream_t stream) {
   if (cudaError_t error = begin(limits, plan, stream, all_stages)) return error;
@@ -203,11 +200,7 @@ size_t llm_scratch_bytes(LlmShape shape) {
 
 cudaError_t llm_decode_fused(GpuLimits limits, const LlmStep *step, cudaStream_t stream) {
   if (!is_valid_llm_step(*step)) return cudaErrorInvalidValue;
-#ifdef X_HOST //X
-  return cudaErrorNotSupported; //X
-#else //X
   return llm::launch_fused(limits, llm::make_plan(limits, *step), stream);
-#endif //X
 }
 
 cudaError_t llm_decode_for(GpuLimits limits, const LlmStep *step, cudaStream_t stream) {

@@ -21,7 +21,9 @@ __device__ inline float dot8(uint4 packed, float4 low, float4 high) {
   return dot4(unpack_bf16(packed.x, packed.y), low) + dot4(unpack_bf16(packed.z, packed.w), high);
 }
 
-__device__ inline float swiglu(float gate, float up) { return __fdividef(gate, 1 + __expf(-gate)) * up; }
+__device__ inline float swiglu(float gate, float up) {
+  return __fdividef(gate, 1 + __expf(-gate)) * up;
+}
 
 // Both numbers become indices, so neither is trusted.
 __device__ inline LlmCursor read_cursor(const LlmStep &step) {

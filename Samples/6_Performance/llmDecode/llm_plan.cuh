@@ -4,25 +4,9 @@
 
 #include "llm_decode.h"
 
-#ifndef X_THREADS //X
-#define X_THREADS 512 //X
-#endif //X
-#ifndef X_POSITIONS //X
-#define X_POSITIONS 2 //X
-#endif //X
-#ifndef X_SPLITS //X
-#define X_SPLITS 4 //X
-#endif //X
-#ifndef X //X
-#define X(bit) 0 //X
-#endif //X
-#define TRACE(point) TRACE2(STAGE, point) //X
-#ifndef TRACE2 //X
-#define TRACE2(stage, point) //X
-#endif //X
 namespace llm {
 
-constexpr int THREADS = X_THREADS, WARPS = THREADS / 32;
+constexpr int THREADS = 512, WARPS = THREADS / 32;
 constexpr int MOST_BLOCKS = 256;  // The scratch has mailboxes for so many.
 static_assert(MOST_BLOCKS <= THREADS, "CHOOSE gives each block's bid a thread");
 
@@ -54,7 +38,6 @@ struct Plan {
   int lane_bits;    // Attention gives each position 2^lane_bits lanes.
   int most_splits;  // Of one head's attention.
   bool prefetch;    // Whether the L2 cache has room for the next layer's weights.
-  int knobs; //X
 
   __device__ float *mail(int layer, int stage) const {
     return mailboxes + (layer * inbox[LAYER_STAGES] + inbox[stage]);

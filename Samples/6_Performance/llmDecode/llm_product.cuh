@@ -47,14 +47,11 @@ __device__ int first_row(const Product &p, int pair) {
 }
 
 // The even lanes take the first row of the pair, and the odd ones the second.
-__device__ inline void prefetch_rows(const Plan &plan, const Product &p, const bf16 *matrix, int row, int from, int to) {
-  const int STEP = X(1) ? 64 : X(2) ? 16 : 32;  // The elements that one request brings.
+__device__ inline void prefetch_rows(const Product &p, const bf16 *matrix, int row) {
+  constexpr int STEP = 32;  // The elements that one request brings.
   const bf16 *start = matrix + (size_t)(row + threadIdx.x % 2 * p.partner) * p.cols;
-#if __CUDA_ARCH__ >= 900 //X
-  if (X(3)) { if (threadIdx.x % 32 < 2 && to > from) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start + from), "r"(2 * (to - from))); return; } //X
-#endif //X
 #pragma unroll 1
-  for (int col = from + threadIdx.x % 32 / 2 * STEP; col < to; col += 16 * STEP) {
+  for (int col = threadIdx.x % 32 / 2 * STEP; col < p.cols; col += 16 * STEP) {
     prefetch_to_l2(start + col);
   }
 }
@@ -74,10 +71,8 @@ __device__ float receive_vector(float4 *vector, const Plan &plan, int layer, int
     uint2 packed = {};
     if (has_norm(STAGE)) {
       packed = __ldg((const uint2 *)gain + i);
-      if (!X(4) && plan.has_next(layer)) prefetch_to_l2(gain + n + 4 * i);
+      if (plan.has_next(layer)) prefetch_to_l2(gain + n + 4 * i);
     }
-    if (X(5) && STAGE != OUT && plan.has_next(layer) && blockIdx.x == 0) prefetch_to_l2(inbox + plan.inbox[LAYER_STAGES] + 4 * i); //X
-    if (X(6)) { long long t = clock64(); while (clock64() - t < (plan.knobs >> 16)); } //X
     float4 x = STAGE == OUT ? receive_attention(plan, layer, position, 4 * i, reader)
                             : reader.receive(inbox + 4 * i);
     if (has_norm(STAGE)) {
@@ -136,8 +131,7 @@ __device__ TokenBid multiply(const Plan &plan, int layer, int position, float4 *
   int pair = blockIdx.x * p.pairs_per_block;
   int end = min(pair + p.pairs_per_block, ceil_div(p.rows, 2));
   if (pair >= end) return bid;
-  if (!X(7)) __syncthreads();  // The stage before is done with shared memory.
-  TRACE(0); //X
+  __syncthreads();  // The stage before is done with shared memory.
 
   int lane = threadIdx.x % 32, start = lane, to_own_row = lane % 2 * p.partner, row = 0;
   size_t matrix_size = (size_t)p.rows * p.cols;
@@ -151,19 +145,14 @@ __device__ TokenBid multiply(const Plan &plan, int layer, int position, float4 *
     row = first_row<STAGE>(p, pair);
     batch.fetch(p, matrix, row, start);
     if (lane < 2) operand = fetch_operand<STAGE>(plan, layer, position, pair, row + to_own_row);
-    if (!X(8) && plan.prefetch && plan.has_next(layer)) prefetch_rows(plan, p, matrix + matrix_size, row, 0, p.cols);
-    if (X(9) && STAGE != LOGITS) prefetch_rows(plan, p, matrix, row, 256 * LOADS, min(p.cols, 512 * LOADS)); //X
+    if (plan.prefetch && plan.has_next(layer)) prefetch_rows(p, matrix + matrix_size, row);
   }
-  if (X(7)) __syncthreads(); //X
-  TRACE(1); //X
   float squares = receive_vector<STAGE>(vector, plan, layer, position, reader);
-  TRACE(2); //X
   if (has_norm(STAGE)) {
     squares = warp_reduce_sum(squares);
     if (lane == 0) squares_of_warp[threadIdx.x / 32] = squares;
   }
   __syncthreads();
-  TRACE(3); //X
   if (pair >= end) return bid;
 
   // All elements share the rest of RMSNorm, so it can come after the product.
@@ -176,7 +165,6 @@ __device__ TokenBid multiply(const Plan &plan, int layer, int position, float4 *
 
   while (pair < end) {
     batch.accumulate(sums, vector, p.cols / 8, start);
-    TRACE(4); //X
     int own_row = row + to_own_row;
     start += 32 * LOADS;
     bool rows_are_done = start - lane >= p.cols / 8;
@@ -195,7 +183,6 @@ __device__ TokenBid multiply(const Plan &plan, int layer, int position, float4 *
       if (pair < end) operand = fetch_operand<STAGE>(plan, layer, position, pair, row + to_own_row);
     }
   }
-  TRACE(5); //X
   return bid;
 }
 

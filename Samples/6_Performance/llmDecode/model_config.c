@@ -1,5 +1,5 @@
-// The settings of a Llama model. What is absent has the default of transformers' LlamaConfig, except
-// that the sizes must be there.
+// The settings of a Llama model. What is absent has the default of transformers' LlamaConfig,
+// except that the sizes must be there.
 #include "model_config.h"
 
 #include <float.h>
@@ -76,13 +76,15 @@ static void refuse_other_architectures(Settings config) {
 // Version 4 of transformers writes "rope_theta" beside "rope_scaling". Version 5 writes all of it
 // into "rope_parameters".
 static Rope read_rope(Settings config) {
-  const char *name = json_member(config.object, "rope_scaling") ? "rope_scaling" : "rope_parameters";
+  const char *name =
+      json_member(config.object, "rope_scaling") ? "rope_scaling" : "rope_parameters";
   Settings own = {config.path, json_member(config.object, name)};
   if (own.object && !cJSON_IsObject(own.object)) {
     sample_refuse("%s needs an object as \"%s\"", config.path, name);
   }
   const char *share = "partial_rotary_factor";
-  refuse_feature(config, share, positive_number(own, share, positive_number(config, share, 1)) != 1);
+  refuse_feature(config, share,
+                 positive_number(own, share, positive_number(config, share, 1)) != 1);
 
   Rope rope = {.factor = 1};
   rope.theta = positive_number(own, "rope_theta", positive_number(config, "rope_theta", 10000));

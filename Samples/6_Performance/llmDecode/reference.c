@@ -66,7 +66,8 @@ static void attend(double *out, Reference *r, const double *query, size_t key, i
   double top = -INFINITY, total = 0;
   for (int t = 0; t <= position; t++) {
     double sum = 0;
-    for (int i = 0; i < s.head_size; i++) sum += query[i] * cached(r, gpu_cache, t * slot + key + i);
+    for (int i = 0; i < s.head_size; i++)
+      sum += query[i] * cached(r, gpu_cache, t * slot + key + i);
     r->scores[t] = sum / sqrt(s.head_size);
     top = fmax(top, r->scores[t]);
   }

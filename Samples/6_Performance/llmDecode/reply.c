@@ -6,7 +6,6 @@
 #include "platform.h"
 #include "sample.h"
 
-
 static int *read_tokens(Words words, int vocabulary) {
   int *tokens = host_alloc(words.count, sizeof *tokens);
   for (size_t i = 0; i < words.count; i++) {

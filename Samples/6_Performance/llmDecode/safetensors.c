@@ -1,4 +1,5 @@
-// Lists and reads the tensors of safetensors files. Like all of CUDA's hosts, they are little-endian.
+// Lists and reads the tensors of safetensors files. Like all of CUDA's hosts, they are
+// little-endian.
 #include "safetensors.h"
 
 #include <inttypes.h>

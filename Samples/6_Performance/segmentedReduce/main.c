@@ -14,7 +14,7 @@
 #include "yardsticks.h"
 
 enum { MAX_ELEMENTS = 1 << 29, MAX_CHECKED_ELEMENTS = 1000003 };
-static const char LAUNCHER_ROW[] = "segmented scans", COPY_ROW[] = "copy";
+static const char LAUNCHER_ROW[] = "segmented_reduce", COPY_ROW[] = "copy";
 static const char *const LIBRARY_ROWS[] = {"cub::DeviceSegmentedReduce", "cub ReduceByKey",
                                            "cusparseSpMV, ALG1", "cusparseSpMV, ALG2"};
 
@@ -140,8 +140,10 @@ static void check_hard_cases(Shape shape) {
     check_operator(op, shape);
     check_operator(op, (Shape){LENGTHS_GAPS, shape.elements / 8, 1});
     check_operator(op, (Shape){LENGTHS_GAPS, 0, 1});
+    check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 700});  // Few segments.
   }
-  check_repeatable((Shape){LENGTHS_ONE_GIANT, shape.elements, shape.length});
+  check_repeatable((Shape){LENGTHS_ONE_GIANT, shape.elements, 5});
+  check_repeatable((Shape){LENGTHS_ONE_GIANT, shape.elements, 5000});
 }
 
 // The input, the libraries' keys and columns, and the copy; and the same for each segment.

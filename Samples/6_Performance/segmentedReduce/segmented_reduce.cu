@@ -11,7 +11,8 @@ cudaError_t segmented_reduce_for(GpuLimits limits, void *out, const void *in, Se
                                  AssociativeOperator op, void *scratch, cudaStream_t stream) {
   return with_operator(op, [&](auto object) {
     using T = typename decltype(object)::Value;
-    return segmented_any::launch(limits, (T *)out, (const T *)in, segments, object, scratch, stream);
+    return segmented_any::launch(limits, (T *)out, (const T *)in, segments, object, scratch,
+                                 stream);
   });
 }
 

@@ -6,30 +6,27 @@
 #include "block_slots.cuh"
 #include "early_launch.cuh"
 #include "operators.cuh"
+#include "segmented_few.cuh"
 #include "segmented_reduce.h"
 #include "segmented_walk.cuh"
 
-#ifndef MAXW
-#define MAXW 16
-#define MINB 2
-#endif
-
 namespace segmented_any {
 
-constexpr int MAX_WARPS = MAXW, MAX_BLOCKS = 4096;
+constexpr int MAX_WARPS = 16, RESIDENT_BLOCKS = 2;
 
 // Each warp walks `steps` places of the merge path, and each block joins its warps' spans and
 // publishes the result. The block that started last, and so knows that all have started, waits for
 // those and joins them.
 template <typename T, typename Op>
-__global__ void __launch_bounds__(32 * MAX_WARPS, MINB)
+__global__ void __launch_bounds__(32 * MAX_WARPS, RESIDENT_BLOCKS)
     reduce_segments(T *out, const T *in, Segments segments, unsigned steps, Op op, void *scratch) {
   extern __shared__ uint4 notes_of_warps[];
   __shared__ Span<T> of_warp[2][MAX_WARPS];
   __shared__ block_slots::Ticket block_ticket;
   unsigned warps = blockDim.x / 32, warp = threadIdx.x / 32;
   ChunkNotes<T> &notes = ((ChunkNotes<T> *)notes_of_warps)[warp];
-  for (int i = threadIdx.x % 32; i < Chunk<T>::ELEMENTS / 16; i += 32) ((uint4 *)notes.is_last)[i] = {};
+  for (int i = threadIdx.x % 32; i < Chunk<T>::ELEMENTS / 16; i += 32)
+    ((uint4 *)notes.is_last)[i] = {};
   __syncwarp();
 
   unsigned path = segments.count + segments.elements, place = (blockIdx.x * warps + warp) * steps;
@@ -53,7 +50,7 @@ __global__ void __launch_bounds__(32 * MAX_WARPS, MINB)
     span = empty_span(op);
 #pragma unroll 1
     for (unsigned i = threadIdx.x * each; i < end; i++) span = join(out, span, slots.await(i), op);
-    span = join_lanes(out, span, min(gridDim.x, 32U), op);
+    span = join_lanes(out, span, op);
     if (gridDim.x > 32) {
       span = join_warps(out, span, of_warp[1], min(warps, ceil_div(gridDim.x, 32)), op);
     }
@@ -61,9 +58,12 @@ __global__ void __launch_bounds__(32 * MAX_WARPS, MINB)
   if (threadIdx.x == 0) out[0] = span.head;  // The span is now the whole path.
 }
 
+// The scratch holds the slots, in the same room for every type, and then a PieceScratch.
+constexpr size_t SLOT_LINES = 2048, SLOT_BYTES = block_slots::scratch_bytes(SLOT_LINES, 1);
+
 template <typename T>
 constexpr size_t scratch_bytes() {
-  return block_slots::scratch_bytes(MAX_BLOCKS, sizeof(Span<T>));
+  return SLOT_BYTES + sizeof(PieceScratch<T>);
 }
 
 struct Grid {
@@ -83,9 +83,20 @@ Grid choose_grid(GpuLimits limits, unsigned path) {
   // A part may begin anywhere in a cache line. With this many steps it still fits one chunk.
   constexpr unsigned ONE_CHUNK = Chunk<T>::ELEMENTS - (Chunk<T>::PACKS ? 128 / sizeof(T) : 0);
   if (path <= 2 * MAX_WARPS * ONE_CHUNK) return grid_within(path, ONE_CHUNK, 1, MAX_WARPS);
-  unsigned wave = std::min(MINB * limits.multiprocessors, MAX_BLOCKS);
-  unsigned warps = std::clamp<unsigned>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, MAX_WARPS);
+  unsigned wave = std::min(RESIDENT_BLOCKS * limits.multiprocessors,
+                           int{SLOT_LINES} / block_slots::Slots<Span<T>>::LINES);
+  unsigned warps =
+      std::clamp<unsigned>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, MAX_WARPS);
   return grid_within(path, ONE_CHUNK, wave, warps);
+}
+
+// A warp for each segment pays while they make a few waves, and while the array is so short that
+// uneven work matters less than the merge path's searches and joins.
+template <typename T>
+bool are_few(GpuLimits limits, Segments segments) {
+  constexpr int MOST_SEGMENTS = 128, MOST_BYTES = 400 << 10;  // For each multiprocessor.
+  return segments.count <= MOST_SEGMENTS * limits.multiprocessors &&
+         segments.elements * sizeof(T) <= (size_t)MOST_BYTES * limits.multiprocessors;
 }
 
 template <typename Op, typename T = typename Op::Value>
@@ -96,6 +107,10 @@ cudaError_t launch(GpuLimits limits, T *out, const T *in, Segments segments, Op 
     return cudaErrorInvalidValue;
   }
   if (segments.count == 0) return cudaSuccess;
+  if (are_few<T>(limits, segments)) {
+    auto *pieces = (PieceScratch<T> *)((char *)scratch + SLOT_BYTES);
+    return launch_few(limits, out, in, segments, op, pieces, stream);
+  }
   Grid grid = choose_grid<T>(limits, (unsigned)path);
   return launch_early(limits, reduce_segments<T, Op>, grid.blocks, 32 * grid.warps,
                       grid.warps * sizeof(ChunkNotes<T>), stream, out, in, segments, grid.steps, op,

@@ -36,17 +36,35 @@ __device__ Span<T> join(T *out, Span<T> left, Span<T> right, Op op) {
   return {left.head, right.tail, left.head_segment};
 }
 
-// Joins the spans of the first `count` lanes into lane 0's. The others' must be empty. Unlike
-// warp_fold(), this leaves idle the lanes whose results are not used, since a join writes.
+// A scan across the lanes that starts anew in each lane of the mask `restarts`. `open` comes before
+// lane 0, and is replaced by what lane 31 ends with. Returns what comes before this lane.
 template <typename T, typename Op>
-__device__ Span<T> join_lanes(T *out, Span<T> span, unsigned count, Op op) {
-#pragma unroll 1
-  for (unsigned distance = 1; distance < count; distance *= 2) {
-    auto from_above = [=](unsigned word) { return __shfl_down_sync(~0U, word, distance); };
-    Span<T> right = shuffle_words(span, from_above);
-    if ((threadIdx.x & (2 * distance - 1)) == 0) span = join(out, span, right, op);
+__device__ T scan_lanes_with_restarts(T value, unsigned restarts, T &open, Op op) {
+  int lane = threadIdx.x % 32;
+  int lanes_since_restart = __clz(restarts << (31 - lane));  // 32 if there was none.
+  int reach = min(lanes_since_restart, lane);
+#pragma unroll
+  for (int distance = 1; distance < 32; distance *= 2) {
+    T lower = from_lower_lane(value, distance);
+    if (distance <= reach) value = op(lower, value);
   }
-  return span;
+  if (lanes_since_restart > lane) value = op(open, value);
+  T earlier = from_lower_lane(value, 1);
+  if (lane == 0) earlier = open;
+  open = from_lane(value, 31);
+  return earlier;
+}
+
+// Joins the spans of all lanes at once. Every lane gets the result.
+template <typename T, typename Op>
+__device__ Span<T> join_lanes(T *out, Span<T> span, Op op) {
+  bool has_mark = span.head_segment != NO_SEGMENT;
+  unsigned marked = __ballot_sync(~0U, has_mark);
+  int first_marked = marked ? __ffs(marked) - 1 : 0;
+  T tail = op.identity();
+  T across = op(scan_lanes_with_restarts(span.tail, marked, tail, op), span.head);
+  if (has_mark && threadIdx.x % 32 != first_marked) out[span.head_segment] = across;
+  return {from_lane(across, first_marked), tail, from_lane(span.head_segment, first_marked)};
 }
 
 // Joins the spans of lane 0 in the first `count` warps into thread 0's, through a barrier.
@@ -55,7 +73,7 @@ __device__ Span<T> join_warps(T *out, Span<T> span, Span<T> *of_warp, unsigned c
   if (threadIdx.x % 32 == 0) of_warp[threadIdx.x / 32] = span;
   __syncthreads();
   if (threadIdx.x >= 32) return span;
-  return join_lanes(out, threadIdx.x < count ? of_warp[threadIdx.x] : empty_span(op), count, op);
+  return join_lanes(out, threadIdx.x < count ? of_warp[threadIdx.x] : empty_span(op), op);
 }
 
 }  // namespace segmented_any

@@ -9,20 +9,10 @@
 #include "segmented_span.cuh"
 #include "warp_rows.cuh"
 
-#ifndef VECS
-#define VECS 4
-#endif
-#ifndef AHEAD
-#define AHEAD 1
-#endif
-#ifndef MARKS
-#define MARKS 4
-#endif
-
 namespace segmented_any {
 
-constexpr int VECTORS_PER_LANE = VECS;  // Of 16 bytes, in a chunk.
-constexpr int MARKS_PER_LANE = MARKS;   // The offsets that a lane loads at a time.
+constexpr int VECTORS_PER_LANE = 4;  // Of 16 bytes, in a chunk.
+constexpr int MARKS_PER_LANE = 4;    // The offsets that a lane loads at a time.
 
 template <typename T>
 using Chunk = WarpRows<T, VECTORS_PER_LANE>;
@@ -33,25 +23,6 @@ struct alignas(16) ChunkNotes {
   T totals[Chunk<T>::ELEMENTS];               // Of its segment, up to and including it.
   unsigned char is_last[Chunk<T>::ELEMENTS];  // In its segment. All 0 between chunks.
 };
-
-// A scan across the lanes that starts anew in each lane of the mask `restarts`. `open` comes before
-// lane 0, and is replaced by what lane 31 ends with. Returns what comes before this lane.
-template <typename T, typename Op>
-__device__ T scan_lanes_with_restarts(T value, unsigned restarts, T &open, Op op) {
-  int lane = threadIdx.x % 32;
-  int lanes_since_restart = __clz(restarts << (31 - lane));  // 32 if there was none.
-  int reach = min(lanes_since_restart, lane);
-#pragma unroll
-  for (int distance = 1; distance < 32; distance *= 2) {
-    T lower = from_lower_lane(value, distance);
-    if (distance <= reach) value = op(lower, value);
-  }
-  if (lanes_since_restart > lane) value = op(open, value);
-  T earlier = from_lower_lane(value, 1);
-  if (lane == 0) earlier = open;
-  open = from_lane(value, 31);
-  return earlier;
-}
 
 // A segmented scan: sets notes.totals wherever notes.is_last is set, and clears that. `open` is the
 // total of the unfinished segment, before the chunk and after it.
@@ -84,11 +55,40 @@ __device__ void scan_chunk(const Chunk<T> &chunk, ChunkNotes<T> &notes, T &open,
   }
 }
 
+struct Run {
+  int first, count;
+};
+
+// Flags the last element of each segment that ends in the chunk that starts at `first`, from
+// `segment` on. Returns the first segment that does not end there. Long runs of empty segments are
+// leapt over, and `gap` gets the longest.
+template <typename T, typename EndOf>
+__device__ int flag_ends(ChunkNotes<T> &notes, EndOf end_of, int segment, int last_segment,
+                         int first, Run &gap) {
+  int lane = threadIdx.x % 32, stop = first + Chunk<T>::ELEMENTS;
+  while (true) {
+    int ends[MARKS_PER_LANE], tried = segment + 32 * MARKS_PER_LANE;
+    for (int i = 0; i < MARKS_PER_LANE; i++) ends[i] = end_of(segment + 32 * i + lane);
+    for (int end : ends) {
+      if (end <= stop && end > 0) notes.is_last[end - 1 - first] = 1;
+      segment += __popc(__ballot_sync(~0U, end <= stop));
+    }
+    if (segment < tried) return segment;
+    int latest = from_lane(ends[MARKS_PER_LANE - 1], 31);
+    if (latest > from_lane(ends[0], 0)) continue;
+    int empty[1];
+    search_by_warp(empty, last_segment - segment,
+                   [&](int, int i) { return end_of(segment + i) == latest; });
+    if (empty[0] > gap.count) gap = {segment, empty[0]};
+    segment += empty[0];
+  }
+}
+
 // Writes the segments that lie wholly between the two cuts. Lane 0 gets what is left.
 template <typename T, typename Op>
 __device__ Span<T> walk(T *out, const T *in, const int *offsets, MergeCut from, MergeCut to,
                         ChunkNotes<T> &notes, Op op) {
-  constexpr int NEVER = INT_MAX;
+  constexpr int NEVER = INT_MAX, OFFSETS_PER_SECTOR = 8;
   int lane = threadIdx.x % 32;
   // Elements are counted from the warp's first one. Segments that end in another warp's part never
   // end here.
@@ -103,50 +103,30 @@ __device__ Span<T> walk(T *out, const T *in, const int *offsets, MergeCut from, 
   int segment = from.segment;  // The first that has not ended.
   int next_end = end_of(segment);
   int first = -Chunk<T>::lead(in);  // Chunks start on cache lines.
-#if AHEAD == 1
-  Chunk<T> next;
-  next.load(in, count, first, op.identity());
-#endif
   do {
     int stop = first + Chunk<T>::ELEMENTS;
-#if AHEAD == 1
-    Chunk<T> chunk = next;
-    if (stop < count) next.load(in, count, stop, op.identity());
-#else
     Chunk<T> chunk;
     chunk.load(in, count, first, op.identity());
-#if AHEAD == 2
-    if (int i = stop + lane * (Chunk<T>::ELEMENTS / 32); i < count) asm volatile("prefetch.global.L2 [%0];" ::"l"(in + i));
-#endif
-#endif
     if (next_end > stop) {  // The chunk lies inside one segment.
       T total = Chunk<T>::finish_total(chunk.accumulate(op.identity(), op), op);
       span.tail = op(span.tail, from_lane(total, 0));
     } else {
-      // Flag the last element of each segment that ends here, and count those segments.
-      int ended = segment;
-      for (bool more = true; more;) {
-        int ends[MARKS_PER_LANE], tried = ended + 32 * MARKS_PER_LANE;
-        for (int i = 0; i < MARKS_PER_LANE; i++) ends[i] = end_of(ended + 32 * i + lane);
-        for (int end : ends) {
-          if (end <= stop && end > 0) notes.is_last[end - 1 - first] = 1;
-          ended += __popc(__ballot_sync(~0U, end <= stop));
-        }
-        more = ended == tried;
-      }
+      Run gap = {segment, 0};
+      int ended = flag_ends(notes, end_of, segment, to.segment, first, gap);
       next_end = end_of(ended);
-#ifndef NOPF
-      if (int later = ended + 32 * MARKS_PER_LANE + 8 * lane; later < min(to.segment, ended + 32 * MARKS_PER_LANE + ended - segment + 8)) {
+      // The next chunk is likely to need as many offsets again.
+      int later = ended + 32 * MARKS_PER_LANE + OFFSETS_PER_SECTOR * lane;
+      if (later < to.segment && OFFSETS_PER_SECTOR * (lane - 1) < ended - segment) {
         asm volatile("prefetch.global.L2 [%0];" ::"l"(offsets + later));
       }
-#endif
       __syncwarp();
       scan_chunk(chunk, notes, span.tail, op);
       __syncwarp();
 
       // A lane for each of those segments picks up its total, so that the stores are coalesced.
 #pragma unroll 2
-      for (int mine = segment + lane; mine < ended; mine += 32) {
+      for (int place = segment + lane; place < ended - gap.count; place += 32) {
+        int mine = place < gap.first ? place : place + gap.count;
         int begin = max(offsets[mine] - from.element, 0), end = offsets[mine + 1] - from.element;
         T total = begin < end ? notes.totals[end - 1 - first] : op.identity();
         if (mine == from.segment) {
@@ -155,6 +135,8 @@ __device__ Span<T> walk(T *out, const T *in, const int *offsets, MergeCut from, 
           out[mine] = total;
         }
       }
+#pragma unroll 1
+      for (int i = lane; i < gap.count; i += 32) out[gap.first + i] = op.identity();
       __syncwarp();
       segment = ended;
     }

@@ -28,7 +28,7 @@ struct Yardsticks {
 };
 
 static const float one = 1, zero = 0;
-#define SPMV_ARGUMENTS(y, p)                                                                    \
+#define SPMV_ARGUMENTS(y, p)                                                                     \
   (y)->sparse, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, (p)->matrix, (p)->ones, &zero, (p)->sums, \
       CUDA_R_32F, (p)->algorithm
 

@@ -17,7 +17,8 @@ static float *make_kinds(size_t k, const float *signs, int least_exponent, int m
   float *kinds = host_alloc(HARD_KINDS * k, sizeof *kinds);
   for (int kind = ZEROS + 1; kind < HARD_KINDS; kind++) {
     float *terms = kinds + kind * k;
-    int exponent = least_exponent + (most_exponent - least_exponent) * (kind - 1) / (HARD_KINDS - 2);
+    int exponent =
+        least_exponent + (most_exponent - least_exponent) * (kind - 1) / (HARD_KINDS - 2);
     double size = ldexp(random_below(2) ? 1 : -1, exponent);
     for (size_t p = 0; p < k; p++) terms[p] = (float)(size * signs[p] * random_real(0x1p-6, 1));
     // Where a huge number meets a 0, the element rests on the small ones alone.
@@ -46,7 +47,8 @@ static float *upload_vectors(const float *kinds, const uint8_t *dealt, size_t co
   size_t offset = (size_t)layout.offset, rows = in_rows ? count : k, cols = in_rows ? k : count;
   float *array = host_alloc(offset + count * k, sizeof *array), *next = array + offset;
   for (size_t i = 0; i < rows; i++) {
-    for (size_t j = 0; j < cols; j++) *next++ = in_rows ? kinds[dealt[i] * k + j] : kinds[dealt[j] * k + i];
+    for (size_t j = 0; j < cols; j++)
+      *next++ = in_rows ? kinds[dealt[i] * k + j] : kinds[dealt[j] * k + i];
   }
   float *d_array = UPLOAD(array, offset + count * k);
   release(array);
@@ -70,7 +72,8 @@ HardProduct *hard_product(GemmShape s) {
   for (size_t i = 0; i < HARD_KINDS; i++) {
     for (size_t j = 0; j < HARD_KINDS; j++) {
       double sum = 0;
-      for (size_t term = 0; term < s.k; term++) sum += (double)a[i * s.k + term] * b[j * s.k + term];
+      for (size_t term = 0; term < s.k; term++)
+        sum += (double)a[i * s.k + term] * b[j * s.k + term];
       p->sums[i][j] = sum;
     }
   }
@@ -99,7 +102,9 @@ HardProduct *hard_product(GemmShape s) {
   return p;
 }
 
-static size_t c_bytes(const HardProduct *p) { return sizeof(float) * (size_t)p->g.m * (size_t)p->g.n; }
+static size_t c_bytes(const HardProduct *p) {
+  return sizeof(float) * (size_t)p->g.m * (size_t)p->g.n;
+}
 
 void hard_product_reset(const HardProduct *p) {
   poison(p->g.c, c_bytes(p));
@@ -125,7 +130,8 @@ bool expect_hard_product(const char *what, const HardProduct *p) {
     for (size_t j = 0; j < n && right; j++) {
       double sum = sum_at(p, i, j), wanted = sum + (double)p->g.beta * first_c(sum);
       if (is_right(c[i * n + j], wanted, tolerance)) continue;
-      right = expect_true(false, "%s: row %zu, column %zu is %.9g, not %.9g", what, i, j, c[i * n + j], wanted);
+      right = expect_true(false, "%s: row %zu, column %zu is %.9g, not %.9g", what, i, j,
+                          c[i * n + j], wanted);
     }
   }
   release(c);

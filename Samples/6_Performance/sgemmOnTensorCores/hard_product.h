@@ -2,7 +2,8 @@
 //
 // The rows of op(A) and the columns of op(B) have sizes from 2^-135, which is subnormal, to 2^80.
 // A few of each are special: all 0, with one number that dwarfs the rest, or with an infinity or a
-// NaN. The terms of an element have one sign, so none is near 0, where rounding could hide an error.
+// NaN. The terms of an element have one sign, so none is near 0, where rounding could hide an
+// error.
 #ifndef HARD_PRODUCT_H
 #define HARD_PRODUCT_H
 

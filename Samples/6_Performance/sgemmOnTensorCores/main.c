@@ -83,11 +83,13 @@ static void run_ladder(Bench *bench, GemmShape shape, bool hard, Sweep *sweep) {
   Problem problem = {.hard = hard ? hard_product(shape) : NULL};
   if (!hard) problem.uniform = gemm_problem(shape, INPUTS_FP32);
   SplitSgemm g = call_for(&problem);
-  SplitSgemmResources resources = {.scratch_bytes = split_sgemm_scratch_bytes(g), .encode = bench->encode};
+  SplitSgemmResources resources = {.scratch_bytes = split_sgemm_scratch_bytes(g),
+                                   .encode = bench->encode};
   if (resources.scratch_bytes) resources.scratch = device_alloc(resources.scratch_bytes, 1);
   bool splits = split_sgemm_would_split(bench->limits, g, resources);
   const char *cores = splits ? "tensor" : "plain", *data = hard ? "hard data" : "uniform data";
-  if (!sweep) printf("\n%s, %s: the launcher takes the %s path\n", gemm_name(shape).text, data, cores);
+  if (!sweep)
+    printf("\n%s, %s: the launcher takes the %s path\n", gemm_name(shape).text, data, cores);
 
   cudaStream_t stream = bench->stream;
   Ladder *ladder = ladder_begin(sweep ? "sgemm" : data, flops_done(2.0 * g.m * g.n * g.k), stream);
@@ -119,7 +121,9 @@ static void run_ladder(Bench *bench, GemmShape shape, bool hard, Sweep *sweep) {
 
 enum { DATA_AUTO, DATA_UNIFORM, DATA_HARD };
 
-static size_t large_size(size_t least, size_t most) { return sweep_size(least < 256 ? 256 : least, most); }
+static size_t large_size(size_t least, size_t most) {
+  return sweep_size(least < 256 ? 256 : least, most);
+}
 
 static void run_sweep(Bench *bench, const Option *options, int data) {
   for (Sweep *sweep = sweep_begin(options); sweep_next(sweep);) {
@@ -140,7 +144,8 @@ int main(int argc, char **argv) {
   Option options[] = {GEMM_OPTIONS(&shape, 8192),
                       SWEEP_OPTION(&sweeping),
                       choice_option("data", &data, "auto|uniform|hard",
-                                    "hard has wide exponents, infinities and NaN, and no alpha or padding; auto is both, but uniform in a benchmark"),
+                                    "hard has wide exponents, infinities and NaN, and no alpha or "
+                                    "padding; auto is both, but uniform in a benchmark"),
                       OTHER_GPU_OPTIONS(&other),
                       {0}};
   sample_parse(argc, argv, options);
@@ -151,7 +156,8 @@ int main(int argc, char **argv) {
   CHECK(cudaStreamCreate(&bench.stream));
   CHECK_CUBLAS(cublasCreate(&bench.blas));
   CHECK_CUBLAS(cublasSetStream(bench.blas, bench.stream));
-  CHECK_CUBLAS(cublasSetWorkspace(bench.blas, device_alloc(CUBLAS_WORKSPACE_BYTES, 1), CUBLAS_WORKSPACE_BYTES));
+  CHECK_CUBLAS(cublasSetWorkspace(bench.blas, device_alloc(CUBLAS_WORKSPACE_BYTES, 1),
+                                  CUBLAS_WORKSPACE_BYTES));
 
   if (sweeping) {
     run_sweep(&bench, options, data);
@@ -161,10 +167,12 @@ int main(int argc, char **argv) {
     size_t first_buffer = buffers_made();
     if (data != DATA_HARD) run_ladder(&bench, shape, false, NULL);
     release_from(first_buffer);
-    if (data == DATA_HARD || (data == DATA_AUTO && !sample_is_benchmark())) run_ladder(&bench, shape, true, NULL);
+    if (data == DATA_HARD || (data == DATA_AUTO && !sample_is_benchmark()))
+      run_ladder(&bench, shape, true, NULL);
   }
   if (bench.worst_error_ratio > 0) {
-    printf("\nOn tensor cores, the launcher's error was at most %.2f of cuBLAS's.\n", bench.worst_error_ratio);
+    printf("\nOn tensor cores, the launcher's error was at most %.2f of cuBLAS's.\n",
+           bench.worst_error_ratio);
     report_metric("error_vs_yardstick", bench.worst_error_ratio, "x");
   }
   CHECK_CUBLAS(cublasDestroy(bench.blas));

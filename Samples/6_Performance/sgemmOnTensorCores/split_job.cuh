@@ -4,6 +4,7 @@
 
 #include <cuda_fp16.h>
 
+#include "predicated.cuh"
 #include "split_k.cuh"
 #include "split_sgemm.h"
 #include "tn_gemm.cuh"
@@ -72,23 +73,24 @@ struct Result {
     *to = beta == 0 ? alpha * sum : fmaf(alpha, sum, beta * *to);
   }
 
-  // Stores the sums of one split, at those of place(0) to place(COUNT - 1) for which it returns an
-  // x of 0 or more. All of C is read before any is written, so that the reads overlap.
-  template <int COUNT, typename Place>
-  __device__ void store(int split, const float (&sums)[COUNT], Place place) const {
-    float *base = partials.data ? partials.at(split, 0, 0) : c;
-    int pitch = partials.data ? partials.pitch() : ldc;
+  // Stores the wanted sums of one split. Sum i belongs offset_of(i).y rows and .x columns from the
+  // corner. All of C is read before any is written, so that the reads overlap.
+  template <int COUNT, typename Offset>
+  __device__ void store(TnPlace corner, const float (&sums)[COUNT], const bool (&wanted)[COUNT],
+                        Offset offset_of) const {
+    float *base = partials.data ? partials.at(corner.split, corner.top, corner.left)
+                                : c_at(corner.top, corner.left);
+    ptrdiff_t pitch = partials.data ? partials.pitch() : ldc;
+    auto address = [&](int i) { return base + offset_of(i).y * pitch + offset_of(i).x; };
     float factor = partials.data ? 1 : alpha, old[COUNT] = {};
     if (!partials.data && beta != 0) {
 #pragma unroll
-      for (int i = 0; i < COUNT; i++) {
-        if (int2 at = place(i); at.x >= 0) old[i] = beta * *c_at(at.y, at.x);
-      }
+      for (int i = 0; i < COUNT; i++) old[i] = wanted[i] ? *address(i) : 0;
+#pragma unroll
+      for (float &value : old) value *= beta;
     }
 #pragma unroll
-    for (int i = 0; i < COUNT; i++) {
-      if (int2 at = place(i); at.x >= 0) base[(size_t)at.y * pitch + at.x] = fmaf(factor, sums[i], old[i]);
-    }
+    for (int i = 0; i < COUNT; i++) store_if(wanted[i], address(i), fmaf(factor, sums[i], old[i]));
   }
 };
 
@@ -113,8 +115,8 @@ constexpr int tile_side(TensorKernel kernel) {
   return kernel == TensorKernel::MMA_64 || kernel == TensorKernel::WGMMA_64 ? 64 : 128;
 }
 cudaError_t require_wgmma();
-cudaError_t launch_tensor(TensorKernel kernel, int cluster, int k, SplitOperands operands,
-                          const Result &result, TmaEncoder encode, Queue queue);
+cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, const Result &result,
+                          TmaEncoder encode, Queue queue);
 
 // split_plain.cu: the product on the ordinary cores. Given split operands, it computes only the
 // elements of their unfit vectors.
@@ -122,8 +124,11 @@ struct PlainTile {
   int m, n, k;  // The side of C that is shorter takes the place of m.
   int thread_m, thread_n;
 };
-constexpr PlainTile PLAIN_TILES[] = {
-    {4, 32, 64, 4, 4}, {16, 32, 64, 4, 4}, {32, 32, 32, 4, 4}, {32, 64, 32, 8, 8}, {64, 128, 16, 8, 8}};
+constexpr PlainTile PLAIN_TILES[] = {{4, 32, 64, 4, 4},
+                                     {16, 32, 64, 4, 4},
+                                     {32, 32, 32, 4, 4},
+                                     {32, 64, 32, 8, 8},
+                                     {64, 128, 16, 8, 8}};
 cudaError_t launch_plain(int tile, const SplitSgemm &g, const SplitOperands *operands,
                          const Result &result, Queue queue);
 

@@ -1,4 +1,5 @@
-// The launcher: it estimates the time of each kernel, with splitting and without, and runs the best.
+// The launcher: it estimates the time of each kernel, with splitting and without, and runs the
+// best.
 #include <iterator>
 
 #include "alignment.cuh"
@@ -15,14 +16,15 @@ struct Plan {
   SplitEstimate estimate = {};
 };
 
-constexpr TileCosts plain_costs(int index, int resident, double start, BlockTime step, BlockTime epilogue) {
+constexpr TileCosts plain_costs(int index, int resident, double start, BlockTime step,
+                                BlockTime epilogue) {
   PlainTile tile = PLAIN_TILES[index];
   return {tile.m, tile.n, tile.k, resident, start, step, epilogue};
 }
 constexpr TileCosts PLAIN_COSTS[] = {
-    plain_costs(0, 4, 1.5, {0.25, 0.2}, {0.1, 0.5}), plain_costs(1, 4, 1.5, {0.33, 0.2}, {0.1, 0.5}),
-    plain_costs(2, 4, 1.5, {0.3, 0.2}, {0.1, 0.5}), plain_costs(3, 3, 1.5, {0.5, 0.2}, {0.3, 0.5}),
-    plain_costs(4, 3, 1.5, {0.85, 0.2}, {1, 1})};
+    plain_costs(0, 4, 1.5, {0.25, 0.2}, {0.1, 0.5}),
+    plain_costs(1, 4, 1.5, {0.33, 0.2}, {0.1, 0.5}), plain_costs(2, 4, 1.5, {0.3, 0.2}, {0.1, 0.5}),
+    plain_costs(3, 3, 1.5, {0.5, 0.2}, {0.3, 0.5}), plain_costs(4, 3, 1.5, {0.85, 0.2}, {1, 1})};
 static_assert(std::size(PLAIN_COSTS) == std::size(PLAIN_TILES), "costs for each tile");
 
 // In the order of TensorKernel. They start with the two passes that split, and end with the one for
@@ -32,7 +34,9 @@ constexpr TileCosts TENSOR_COSTS[] = {{64, 64, STEP_TERMS, 2, 7, {0.35, 0.1}, {0
                                       {64, 64, STEP_TERMS, 2, 7, {0.2, 0.1}, {0.5, 1}},
                                       {128, 128, STEP_TERMS, 1, 7, {0.55, 0}, {2, 1}}};
 
-static double operand_bytes(const SplitSgemm &g) { return sizeof(float) * ((double)g.m + g.n) * g.k; }
+static double operand_bytes(const SplitSgemm &g) {
+  return sizeof(float) * ((double)g.m + g.n) * g.k;
+}
 
 static ProductSize size_of(const SplitSgemm &g, bool shorter_side_first) {
   double bytes = operand_bytes(g) + sizeof(float) * (g.beta == 0 ? 1.0 : 2.0) * g.m * g.n;
@@ -60,7 +64,8 @@ static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLim
   Plan best = {};
   size_t room = resources.scratch ? resources.scratch_bytes : 0;
   for (int i = 0; i < (int)std::size(PLAIN_COSTS); i++) {
-    SplitEstimate estimate = best_splits(PLAIN_COSTS[i], size_of(g, true), splits_that_fit(g.m, g.n, room), limits);
+    SplitEstimate estimate =
+        best_splits(PLAIN_COSTS[i], size_of(g, true), splits_that_fit(g.m, g.n, room), limits);
     if (estimate.time < best.estimate.time) best = {false, {}, i, estimate};
   }
   if (!can_split(g, resources)) return best;
@@ -68,21 +73,24 @@ static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLim
   bool wgmma = has_wgmma(resources, limits);
   for (TensorKernel kernel : {wgmma ? TensorKernel::WGMMA_64 : TensorKernel::MMA_64,
                               wgmma ? TensorKernel::WGMMA_128 : TensorKernel::MMA_128}) {
-    SplitEstimate estimate = best_splits(TENSOR_COSTS[(int)kernel], size_of(g, false), most_splits, limits);
+    SplitEstimate estimate =
+        best_splits(TENSOR_COSTS[(int)kernel], size_of(g, false), most_splits, limits);
     estimate.time += operand_bytes(g) / (SPLIT_RATE * limits.multiprocessors);
-    if (estimate.time < best.estimate.time) best = {true, kernel, tile_for_unfit(g, limits), estimate};
+    if (estimate.time < best.estimate.time)
+      best = {true, kernel, tile_for_unfit(g, limits), estimate};
   }
   return best;
 }
 
 static cudaError_t run(Plan plan, const SplitSgemm &g, SplitSgemmResources resources, Queue queue) {
   char *scratch = static_cast<char *>(resources.scratch);
-  Result result = result_of(g, plan.estimate.splits, scratch + (plan.on_tensor_cores ? split_operands_bytes(g) : 0));
+  Result result = result_of(g, plan.estimate.splits,
+                            scratch + (plan.on_tensor_cores ? split_operands_bytes(g) : 0));
   cudaError_t error = cudaSuccess;
   if (plan.on_tensor_cores) {
     SplitOperands operands = split_operands_in(scratch, g);
     error = launch_split(g, operands, queue);
-    if (!error) error = launch_tensor(plan.tensor, 1, g.k, operands, result, resources.encode, queue);
+    if (!error) error = launch_tensor(plan.tensor, g.k, operands, result, resources.encode, queue);
     if (!error) error = launch_plain(plan.plain_tile, g, &operands, result, queue);
   } else {
     error = launch_plain(plan.plain_tile, g, nullptr, result, queue);
@@ -91,15 +99,17 @@ static cudaError_t run(Plan plan, const SplitSgemm &g, SplitSgemmResources resou
 }
 
 static bool is_valid(const SplitSgemm &g) {
-  return std::min({g.m, g.n, g.k}) >= 0 && std::max(g.m, g.n) <= 1 << 30 && g.k <= SPLIT_SGEMM_MOST_K &&
-         g.lda >= (g.transpose_a ? g.m : g.k) && g.ldb >= (g.transpose_b ? g.k : g.n) && g.ldc >= g.n;
+  return std::min({g.m, g.n, g.k}) >= 0 && std::max(g.m, g.n) <= 1 << 30 &&
+         g.k <= SPLIT_SGEMM_MOST_K && g.lda >= (g.transpose_a ? g.m : g.k) &&
+         g.ldb >= (g.transpose_b ? g.k : g.n) && g.ldc >= g.n;
 }
 
 static cudaError_t run_rung(TensorKernel kernel, const SplitSgemm &g, SplitSgemmResources resources,
                             cudaStream_t stream) {
   GpuLimits limits;
   if (cudaError_t error = current_gpu_limits(&limits)) return error;
-  if (!can_split(g, resources) || (kernel == TensorKernel::WGMMA_128 && !has_wgmma(resources, limits))) {
+  if (!can_split(g, resources) ||
+      (kernel == TensorKernel::WGMMA_128 && !has_wgmma(resources, limits))) {
     return cudaErrorNotSupported;
   }
   return run({true, kernel, tile_for_unfit(g, limits)}, g, resources, {limits, stream});

@@ -115,7 +115,8 @@ static __global__ void __launch_bounds__(THREADS, 4) split_vectors(Pass pass) {
 #pragma unroll
   for (int i = 0; i < MOST_SLABS; i += VECTOR_THREADS) {
     unsigned slab = i + threadIdx.x % VECTOR_THREADS;
-    if (slab < gridDim.y && share.inside()) bits = max(bits, pass.to.maxima[slab * share.all + share.index]);
+    if (slab < gridDim.y && share.inside())
+      bits = max(bits, pass.to.maxima[slab * share.all + share.index]);
   }
   float x[THREAD_TERMS];
   share.load(x, share.begin);
@@ -152,7 +153,9 @@ static __global__ void __launch_bounds__(THREADS, 4) split_vectors(Pass pass) {
 }
 
 static size_t vectors_of(const SplitSgemm &g) { return (size_t)g.m + g.n; }
-static int most_slabs(const SplitSgemm &g) { return std::min(ceil_div(g.k, BLOCK_TERMS), MOST_SLABS); }
+static int most_slabs(const SplitSgemm &g) {
+  return std::min(ceil_div(g.k, BLOCK_TERMS), MOST_SLABS);
+}
 
 size_t split_operands_bytes(const SplitSgemm &g) {
   size_t of_vector = ceil_div(g.k, STEP_TERMS) * sizeof(SplitStep) + sizeof(Scaling) +

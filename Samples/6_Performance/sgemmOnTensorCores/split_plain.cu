@@ -31,7 +31,8 @@ struct alignas(16) Panel {
   __device__ void load_as(Vectors from, int first, int start, int end) {
     // The vector (x) and term (y) of copy number i. Lanes follow memory for 8 floats at least.
     auto place = [](unsigned i) {
-      return K_MAJOR ? uint2{i / 8 % COUNT, i % 8 + i / (8 * COUNT) * 8} : uint2{i % COUNT, i / COUNT};
+      return K_MAJOR ? uint2{i / 8 % COUNT, i % 8 + i / (8 * COUNT) * 8}
+                     : uint2{i % COUNT, i / COUNT};
     };
     uint2 own = place(threadIdx.x);
     from.k_major = K_MAJOR;
@@ -67,7 +68,8 @@ struct alignas(16) Panel {
 template <int INDEX>
 struct PlainBlock {
   static constexpr int M = PLAIN_TILES[INDEX].m, N = PLAIN_TILES[INDEX].n, K = PLAIN_TILES[INDEX].k;
-  static constexpr int THREAD_M = PLAIN_TILES[INDEX].thread_m, THREAD_N = PLAIN_TILES[INDEX].thread_n;
+  static constexpr int THREAD_M = PLAIN_TILES[INDEX].thread_m,
+                       THREAD_N = PLAIN_TILES[INDEX].thread_n;
   static constexpr int ACROSS = N / THREAD_N, SLICE_THREADS = M / THREAD_M * ACROSS;
   static constexpr int SLICES = PLAIN_THREADS / SLICE_THREADS;
   static_assert(SLICES * SLICE_THREADS == PLAIN_THREADS && K % SLICES == 0, "equal slices");
@@ -84,7 +86,8 @@ struct PlainBlock {
 
   // Leaves each slice's sums of one tile in `sums`.
   __device__ void multiply(const PlainJob &job, int top, int left, int begin, int end) {
-    int slice = threadIdx.x / SLICE_THREADS, y = threadIdx.x % SLICE_THREADS / ACROSS, x = threadIdx.x % ACROSS;
+    int slice = threadIdx.x / SLICE_THREADS, y = threadIdx.x % SLICE_THREADS / ACROSS,
+        x = threadIdx.x % ACROSS;
     float acc[THREAD_M][THREAD_N] = {};
     int stage = 0;  // The one to fill. The next is the one to multiply.
 #pragma unroll 1
@@ -118,7 +121,8 @@ struct PlainBlock {
     for (int i = 0; i < THREAD_M; i++) {
 #pragma unroll
       for (int j = 0; j < THREAD_N; j++) {
-        sums[slice][Few::template vector_of<THREAD_M>(y, i)][Many::template vector_of<THREAD_N>(x, j)] = acc[i][j];
+        sums[slice][Few::template vector_of<THREAD_M>(y, i)]
+            [Many::template vector_of<THREAD_N>(x, j)] = acc[i][j];
       }
     }
     __syncthreads();
@@ -129,21 +133,31 @@ struct PlainBlock {
   __device__ void store(const PlainJob &job, int top, int left, int split, const bool *unfit) {
     constexpr int WIDTH = SWAPPED ? M : N, ROWS_AT_ONCE = PLAIN_THREADS / WIDTH;
     constexpr int OWN = M * N / PLAIN_THREADS, BATCH = OWN < 16 ? OWN : 16;
-    int col = threadIdx.x % WIDTH, c_col = (SWAPPED ? top : left) + col, c_top = SWAPPED ? left : top;
+    int col = threadIdx.x % WIDTH, c_col = (SWAPPED ? top : left) + col,
+        c_top = SWAPPED ? left : top;
     if (c_col >= job.result.n) return;
 #pragma unroll 1
     for (int first = 0; first < OWN; first += BATCH) {
-      auto row_of = [&](int i) { return int((first + i) * ROWS_AT_ONCE + threadIdx.x / WIDTH); };
-      float totals[BATCH] = {};
+      int row = first * ROWS_AT_ONCE + threadIdx.x / WIDTH, rows_left = job.result.m - c_top - row;
+      if (rows_left <= 0) return;
+      float totals[BATCH];
       bool wanted[BATCH];
+      auto few = [&](int i) { return SWAPPED ? col : row + i * ROWS_AT_ONCE; };
+      auto many = [&](int i) { return SWAPPED ? row + i * ROWS_AT_ONCE : col; };
 #pragma unroll
       for (int i = 0; i < BATCH; i++) {
-        int few = SWAPPED ? col : row_of(i), many = SWAPPED ? row_of(i) : col;
+        totals[i] = sums[0][few(i)][many(i)];
 #pragma unroll
-        for (int slice = 0; slice < SLICES; slice++) totals[i] += sums[slice][few][many];
-        wanted[i] = c_top + row_of(i) < job.result.m && (!job.any_unfit || unfit[few] || unfit[M + many]);
+        for (int slice = 1; slice < SLICES; slice++) totals[i] += sums[slice][few(i)][many(i)];
+        wanted[i] = i * ROWS_AT_ONCE < rows_left;
       }
-      job.result.store(split, totals, [&](int i) { return int2{wanted[i] ? c_col : -1, c_top + row_of(i)}; });
+      if (job.any_unfit) {
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) wanted[i] &= unfit[few(i)] | unfit[M + many(i)];
+      }
+      job.result.store({c_top + row, c_col, split}, totals, wanted, [](int i) {
+        return int2{0, i * ROWS_AT_ONCE};
+      });
     }
   }
 };
@@ -162,8 +176,9 @@ static __global__ void __launch_bounds__(PLAIN_THREADS, 3) plain(const GRID_CONS
     if (job.any_unfit) {
       bool any = false;
       for (int i = threadIdx.x; i < M + N; i += PLAIN_THREADS) {
-        any |= unfit[i] = i < M ? top + i < job.few.count && job.few_scalings[top + i].unfit
-                                : left + i - M < job.many.count && job.many_scalings[left + i - M].unfit;
+        any |= unfit[i] =
+            i < M ? top + i < job.few.count && job.few_scalings[top + i].unfit
+                  : left + i - M < job.many.count && job.many_scalings[left + i - M].unfit;
       }
       if (!__syncthreads_or(any)) continue;
     }
@@ -197,8 +212,10 @@ cudaError_t launch_plain(int index, const SplitSgemm &g, const SplitOperands *op
   job.result = result;
   // Most often nothing is unfit, and a small grid finds that out sooner. An odd one deals the tiles
   // of a row or column to different blocks.
-  unsigned blocks = operands ? std::min(job.tiles, 4U * queue.limits.multiprocessors - 1) : job.tiles;
-  return launch_early(queue.limits, kernels[index], LaunchShape{blocks, PLAIN_THREADS}, queue.stream, job);
+  unsigned blocks =
+      operands ? std::min(job.tiles, 4U * queue.limits.multiprocessors - 1) : job.tiles;
+  return launch_early(queue.limits, kernels[index], LaunchShape{blocks, PLAIN_THREADS},
+                      queue.stream, job);
 }
 
 }  // namespace split

@@ -33,29 +33,34 @@ struct WgmmaSums {
   static constexpr int TILE_N = WIDTH, COUNT = WIDTH / 2;
   float sums[COUNT], high[COUNT], cross[COUNT];
 
-  template <typename Release>
-  __device__ void add_step(TnStage stage, Release release) {
-    auto multiply = [&](float(&d)[COUNT], int a_part, int b_part, bool accumulate) {
+  __device__ void add_step(TnStage stage) {
+    auto start = [&](float(&d)[COUNT], int a_part, int b_part, bool accumulate) {
       wgmma_m64k16<__half, true, true>(d, stage.a + a_part * TN_WGMMA_ADVANCE,
                                        stage.b + b_part * TN_WGMMA_ADVANCE, accumulate);
     };
     wgmma_fence();
 #pragma unroll
-    for (int i = 0; i < PARTS; i++) multiply(high, i, i, i > 0);
+    for (int i = 0; i < PARTS; i++) start(high, i, i, i > 0);
     wgmma_commit();
 #pragma unroll
     for (int i = 0; i < PARTS; i++) {
-      multiply(cross, i, PARTS + i, true);
-      multiply(cross, PARTS + i, i, true);
+      start(cross, i, PARTS + i, true);
+      start(cross, PARTS + i, i, true);
     }
     wgmma_commit();
     wgmma_wait<1>(high);  // The cross products run while these are added.
     wgmma_add(sums, high);
     wgmma_wait<0>(cross);
-    release();
   }
 
-  __device__ const auto &total() {
+  template <typename Reader>
+  __device__ const auto &multiply(Reader &ring, int steps) {
+#pragma unroll 1
+    for (; steps > 0; steps--) {
+      TnStage stage = ring.acquire();
+      add_step(stage);
+      ring.release(stage);
+    }
 #pragma unroll
     for (int i = 0; i < COUNT; i++) sums[i] = fmaf(cross[i], 1 / LOW_SCALE, sums[i]);
     return sums;
@@ -75,42 +80,48 @@ struct Output {
   const Scaling *scalings;
 
   // A vector beyond the matrix counts as unfit, so that nothing is stored for it.
-  __device__ Scaling of_row(int row) const { return row < result.m ? scalings[row] : Scaling{0, 1}; }
-  __device__ Scaling of_col(int col) const {
-    return col < result.n ? scalings[(size_t)result.m + col] : Scaling{0, 1};
+  static __device__ Scaling of_vector(const Scaling *scalings, int vector, int count) {
+    Scaling scaling = scalings[min(vector, count - 1)];
+    return {scaling.shift, scaling.unfit | (vector >= count)};
   }
 
   template <int COUNT>
   __device__ void store(TnPlace place, const float (&acc)[COUNT], void * = nullptr) const {
     constexpr int BATCH = COUNT < 16 ? COUNT : 16;
     int lane = threadIdx.x % 32, row = place.top + lane / 4, col = place.left + lane % 4 * 2;
-    Scaling rows[] = {of_row(row), of_row(row + 8)};
+    Scaling rows[2], cols[COUNT / 2];  // All are loaded at once, ahead of the first store.
+    for (int i = 0; i < 2; i++) rows[i] = of_vector(scalings, row + 8 * i, result.m);
 #pragma unroll
-    for (int first = 0; first < COUNT; first += BATCH, col += 2 * BATCH) {
-      auto col_of = [&](int i) { return col + i / 4 * 8 + i % 2; };
+    for (int i = 0; i < COUNT / 2; i++) {
+      cols[i] = of_vector(scalings + result.m, col + i / 2 * 8 + i % 2, result.n);
+    }
+#pragma unroll
+    for (int first = 0; first < COUNT; first += BATCH) {
       float sums[BATCH];
       bool fit[BATCH];
 #pragma unroll
       for (int i = 0; i < BATCH; i++) {
-        Scaling a = rows[i / 2 % 2], b = of_col(col_of(i));
+        Scaling a = rows[i / 2 % 2], b = cols[(first + i) / 4 * 2 + i % 2];
         sums[i] = unscale(acc[first + i], a.shift + b.shift);
         fit[i] = !(a.unfit | b.unfit);
       }
-      result.store(place.split, sums, [&](int i) { return int2{fit[i] ? col_of(i) : -1, row + i / 2 % 2 * 8}; });
+      result.store({row, col + 2 * first, place.split}, sums, fit, [](int i) {
+        return int2{i / 4 * 8 + i % 2, i / 2 % 2 * 8};
+      });
     }
   }
 };
-
 
 cudaError_t require_wgmma() {
   return require_compiled_for_sm90a(tn_gemm_wgmma<WgmmaSums<128>, 2, Output>);
 }
 
-cudaError_t launch_tensor(TensorKernel kernel, int cluster, int k, SplitOperands operands,
-                          const Result &result, TmaEncoder encode, Queue queue) {
+cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, const Result &result,
+                          TmaEncoder encode, Queue queue) {
   size_t pitch = ceil_div(k, STEP_TERMS) * sizeof(SplitStep);
   const auto *a = reinterpret_cast<const uint8_t *>(operands.steps), *b = a + result.m * pitch;
-  TnProblem problem = {{a, result.m, pitch}, {b, result.n, pitch}, (int)pitch, result.partials.splits};
+  TnProblem problem = {
+      {a, result.m, pitch}, {b, result.n, pitch}, (int)pitch, result.partials.splits};
   Output output = {result, operands.scalings};
   auto [limits, stream] = queue;
   switch (kernel) {
@@ -119,9 +130,10 @@ cudaError_t launch_tensor(TensorKernel kernel, int cluster, int k, SplitOperands
     case TensorKernel::MMA_128:
       return launch_tn_gemm_mma<MmaProduct, 128>(limits, problem, output, stream);
     case TensorKernel::WGMMA_64:
-      return launch_tn_gemm_wgmma<WgmmaSums<64>, 1>(limits, problem, {1, 2}, output, encode, stream);
+      return launch_tn_gemm_wgmma<WgmmaSums<64>, 1>(
+          limits, problem, {/*cluster=*/1, /*per_multiprocessor=*/2}, output, encode, stream);
     default:
-      return launch_tn_gemm_wgmma<WgmmaSums<128>, 2>(limits, problem, {cluster, 1}, output, encode, stream);
+      return launch_tn_gemm_wgmma<WgmmaSums<128>, 2>(limits, problem, {}, output, encode, stream);
   }
 }
 

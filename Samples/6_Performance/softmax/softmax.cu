@@ -110,7 +110,8 @@ struct Exchanges {
 
 // Slots take longer than a cluster, so they are for rows that one cluster would be slow to move.
 static bool wants_slots(const Call &call, Exchanges open, int vectors_in_block) {
-  return open.cooperative && call.job.rows <= 32 &&
+  constexpr int FEW_ROWS = 32;  // With more, their clusters fill the GPU.
+  return open.cooperative && call.job.rows <= FEW_ROWS &&
          vectors_in_row(call.job) > std::max(open.cluster_blocks, 2) * vectors_in_block;
 }
 
@@ -154,7 +155,8 @@ static Plan plan_long_rows(const Call &call, Exchanges open) {
     }
     parts = std::max(power_of_2_from(parts_to_fit), std::min(cluster_to_fill(call, open, 4), 8));
     if (parts <= open.cluster_blocks) return in_cluster({Kernel::LONG_ROWS, threads, 1, parts});
-    if (open.cooperative && parts_to_fit <= std::min(ROW_SLOTS, resident * limits.multiprocessors)) {
+    if (open.cooperative &&
+        parts_to_fit <= std::min(ROW_SLOTS, resident * limits.multiprocessors)) {
       return plan_rounds(call, resident, parts_to_fit);
     }
   }

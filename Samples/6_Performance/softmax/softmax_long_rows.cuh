@@ -50,8 +50,8 @@ static __device__ Partial sum_up(VectorReader<T> in, int first, int end, bool ke
 
 // With KEEP, the part waits in shared memory. Without, this is one of two launches.
 template <class Op, class T, bool KEEP>
-static __device__ void normalize_part(const RowJob &job, Part<Op> &part,
-                                      Alignment alignment, int part_vectors) {
+static __device__ void normalize_part(const RowJob &job, Part<Op> &part, Alignment alignment,
+                                      int part_vectors) {
   extern __shared__ uint4 kept[];  // A thread reads only what it has written itself.
   Split split = part.split;
   PeeledRow<Op, T> row(job, alignment, part.row, job.cols);
@@ -79,11 +79,6 @@ static __device__ void normalize_part(const RowJob &job, Part<Op> &part,
   row.find_weights(job, alignment);
   weights.load(row, first, stride, is_first ? 0 : end);
 
-#ifdef TRY_PREFETCH
-  if (split.exchange == Exchange::SLOTS && threadIdx.x == 0 && end > 2 && part.row + gridDim.x / split.parts < job.rows) {
-    prefetch_vectors((const unsigned *)((const T *)row.in.words + (size_t)(gridDim.x / split.parts) * job.cols), end / TRY_PREFETCH + 1);
-  }
-#endif
   Team<Op> team = {blockDim.x};
   Partial whole = team.merge(own, is_second ? job.cols : row.count);
   if (is_first) {

@@ -104,7 +104,8 @@ struct Part {
   unsigned row, slot_row = 0, index = 0, flag = 0;
   void *scratch;
 
-  __device__ Part(const RowJob &job, Split how, unsigned round = 0) : split(how), scratch(job.scratch) {
+  __device__ Part(const RowJob &job, Split how, unsigned round = 0)
+      : split(how), scratch(job.scratch) {
     row = blockIdx.x * blockDim.y + threadIdx.y;
     if (split.exchange == Exchange::NONE) return;
     if (split.exchange == Exchange::CLUSTER) mailbox().open(split.parts);
@@ -163,7 +164,8 @@ struct Part {
 template <class... Arguments>
 cudaError_t launch_in_parts(void (*kernel)(RowJob, Split, Arguments...), const Call &call,
                             Plan plan, size_t shared_bytes, Arguments... arguments) {
-  Split split = {plan.exchange, (unsigned)plan.parts, ceil_div((unsigned)call.job.rows, plan.rounds)};
+  Split split = {plan.exchange, (unsigned)plan.parts,
+                 ceil_div((unsigned)call.job.rows, plan.rounds)};
   unsigned blocks = ceil_div(split.rows_at_once, plan.rows_per_block) * split.parts;
   Launch launch(call, blocks, dim3(plan.threads, plan.rows_per_block), shared_bytes);
   if (split.exchange == Exchange::FIRST_LAUNCH) {

@@ -103,7 +103,8 @@ static void run(Keys64 *shape, GpuLimits limits, Sweep *sweep, cudaStream_t stre
     }
     LAUNCHER(ladder, "sort64",
              sort64_for(limits, p.d_out, p.d_keys, n, shape->type, p.d_scratch, stream));
-    YARDSTICK(ladder, CUB, sort64_cub(p.d_out, p.d_codes, n, p.d_cub_scratch, &p.cub_bytes, stream));
+    YARDSTICK(ladder, CUB,
+              sort64_cub(p.d_out, p.d_codes, n, p.d_cub_scratch, &p.cub_bytes, stream));
     if (ladder_wants_check(ladder)) check_row(&p, ladder_rung(ladder));
   }
 }

@@ -23,10 +23,10 @@ struct Pass {
   const Segment *segments;  // Null in the first pass, whose one segment is all n keys.
   uint32_t n, parts_per_segment;
   Segment *parts;
-  uint32_t *cursors;  // For each segment and label: 0, then its count, then where its next key goes.
+  uint32_t
+      *cursors;  // For each segment and label: 0, then its count, then where its next key goes.
   Splitters splitters;
   Coding coding;
-  uint32_t lookahead;
 
   __device__ Segment segment() const { return segments ? segments[blockIdx.y] : Segment{0, n}; }
   __device__ uint32_t first_part() const { return blockIdx.y * parts_per_segment; }
@@ -79,10 +79,7 @@ struct Labeller {
   }
 };
 
-#ifndef LI
-#define LI 8
-#endif
-constexpr int LABEL_ITEMS = LI, LABEL_TILE = LABEL_ITEMS * THREADS;
+constexpr int LABEL_ITEMS = 4, LABEL_TILE = LABEL_ITEMS * THREADS;
 
 // With one slot, the guide table tells nothing.
 static __global__ void __launch_bounds__(THREADS, 2) label_keys(Pass pass, uint32_t guide_slots) {
@@ -168,10 +165,6 @@ __global__ void __launch_bounds__(THREADS, Tuning::BLOCKS_PER_SM) move_keys(Pass
     for (int r = 0; r < ITEMS; r++) tickets[r] = r * THREADS < left ? labels[r * THREADS] : 0;
 #pragma unroll
     for (int r = 0; r < ITEMS; r++) keys[r] = r * THREADS < left ? in[r * THREADS] : 0;
-    if (uint32_t later = segment.first + done + pass.lookahead * KEYS; pass.lookahead && later + KEYS <= pass.n) {
-      prefetch_to_l2(pass.in + later, KEYS);
-      prefetch_to_l2(pass.labels + later, KEYS);
-    }
     tile.starts[between_label] = tile.starts[equal_label] = 0;
     __syncthreads();
 #pragma unroll

@@ -14,21 +14,14 @@ constexpr int THREADS = 512;
 // Keys stay as they are in global memory, and are compared by their codes. The sample holds codes.
 using Coding = OrderCoding<uint64_t>;
 
-inline Coding coding_of(Sort64Type type) { return {type != SORT64_UNSIGNED, type == SORT64_DOUBLE}; }
+inline Coding coding_of(Sort64Type type) {
+  return {type != SORT64_UNSIGNED, type == SORT64_DOUBLE};
+}
 
 // A stretch of an array of keys.
 struct alignas(8) Segment {
   uint32_t first, count;
 };
-
-// The block asks L2 to fetch an array that a later block will need.
-template <typename T>
-__device__ void prefetch_to_l2(const T *array, uint32_t count) {
-  constexpr uint32_t PER_LINE = 128 / sizeof(T);
-  for (uint32_t i = threadIdx.x * PER_LINE; i < count; i += THREADS * PER_LINE) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(array + i));
-  }
-}
 
 // The sorted sample. Every `spacing`-th of its codes is a splitter, where one segment ends and the
 // next begins.

@@ -11,7 +11,8 @@
 
 namespace sample_sort {
 
-// ITEMS is the keys in a thread, of a tile and of a full bucket. BLOCKS_PER_SM bounds the registers.
+// ITEMS is the keys in a thread, of a tile and of a full bucket. BLOCKS_PER_SM bounds the
+// registers.
 struct SmallTile {  // A block fits in 64 KiB of shared memory.
   static constexpr int ITEMS = 9, SLOTS_PER_THREAD = 5, BLOCKS_PER_SM = 2;
 };
@@ -29,7 +30,6 @@ constexpr uint32_t MEAN_BUCKET = BucketSorter<Tuning>::CAPACITY / 2;
 struct Method {
   uint32_t oversampling = OVERSAMPLING;
   bool has_guide = true, interpolates = true;
-  uint32_t lookahead = 0;
 };
 
 struct Job {
@@ -158,17 +158,12 @@ struct Launcher {
     cudaError_t error = launch(draw_sample, ceil_div(sample_size, 256), 256, 0, drawn, sample_size,
                                job, cursors, 2 * segment_count);
     if (!error) error = sort({sample, drawn, sample_size, coding_of(SORT64_UNSIGNED)}, spare);
-    Pass pass = {job.in,
-                 has_two_passes ? spare : job.out,
-                 job.out,
-                 (uint16_t *)(scratch + layout.labels),
-                 nullptr,
-                 job.n,
-                 fanout.coarse,
-                 (Segment *)(scratch + layout.segments),
-                 cursors,
-                 {sample, sample_size, fanout.fine * method.oversampling},
-                 job.coding, method.lookahead};
+    Pass pass = {job.in,        has_two_passes ? spare : job.out,
+                 job.out,       (uint16_t *)(scratch + layout.labels),
+                 nullptr,       job.n,
+                 fanout.coarse, (Segment *)(scratch + layout.segments),
+                 cursors,       {sample, sample_size, fanout.fine * method.oversampling},
+                 job.coding};
     if (!error) error = partition<Tuning>(pass, 1);
     if (!error && has_two_passes) {
       pass.in = spare;
@@ -181,7 +176,7 @@ struct Launcher {
       error = partition<Tuning>(pass, fanout.coarse);
     }
     if (error) return error;
-    Buckets buckets = {job.out, spare, pass.parts, pass.splitters, job.coding, method.interpolates, method.lookahead};
+    Buckets buckets = {job.out, spare, pass.parts, pass.splitters, job.coding, method.interpolates};
     return launch(sort_buckets<BucketTuning>, fanout.buckets(), THREADS,
                   sizeof(BucketSorter<BucketTuning>), buckets);
   }

@@ -17,15 +17,24 @@ static __device__ uint64_t key_at(size_t i, Keys64 shape, uint64_t seed) {
   uint64_t a = mix_bits(seed + i), b = mix_bits(a), c = mix_bits(b);
   uint64_t low_bits = shape.bits ? a >> (64 - shape.bits) : 0;
   switch (shape.pattern) {
-    case KEYS64_RANDOM: return low_bits;
-    case KEYS64_FEW: return mix_bits(low_bits - seed);
-    case KEYS64_RISING: return i;
-    case KEYS64_FALLING: return shape.n - 1 - i;
-    case KEYS64_SPARSE: return a & b & c;
-    case KEYS64_MAGNITUDES: return a >> b % 64;
-    case KEYS64_CLUSTERS: return mix_bits(low_bits - seed) + b % 65536;
-    case KEYS64_REALS: return __double_as_longlong((double)(int64_t)a * 0x1p-63);
-    default: return b % 2 ? a : edge_key(c);
+    case KEYS64_RANDOM:
+      return low_bits;
+    case KEYS64_FEW:
+      return mix_bits(low_bits - seed);
+    case KEYS64_RISING:
+      return i;
+    case KEYS64_FALLING:
+      return shape.n - 1 - i;
+    case KEYS64_SPARSE:
+      return a & b & c;
+    case KEYS64_MAGNITUDES:
+      return a >> b % 64;
+    case KEYS64_CLUSTERS:
+      return mix_bits(low_bits - seed) + b % 65536;
+    case KEYS64_REALS:
+      return __double_as_longlong((double)(int64_t)a * 0x1p-63);
+    default:
+      return b % 2 ? a : edge_key(c);
   }
 }
 

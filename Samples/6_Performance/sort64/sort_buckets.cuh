@@ -15,7 +15,6 @@ struct Buckets {
   Splitters splitters;
   Coding coding;
   bool interpolates;
-  uint32_t lookahead;
 };
 
 // A block's shared memory, and the two ways to sort in it.
@@ -118,10 +117,6 @@ __global__ void __launch_bounds__(THREADS, Tuning::BLOCKS_PER_SM) sort_buckets(B
   Interpolation slots(buckets.splitters.start_of(blockIdx.x),
                       buckets.splitters.start_of(blockIdx.x + 1), Sorter::SLOTS);
   uint64_t *keys = buckets.keys + first;
-  if (buckets.lookahead && blockIdx.x + buckets.lookahead < gridDim.x) {
-    Segment later = buckets.segments[blockIdx.x + buckets.lookahead];
-    prefetch_to_l2(buckets.keys + later.first, later.count);
-  }
   if (count <= 1) return;
   if (buckets.interpolates && count <= Sorter::CAPACITY &&
       sorter.sort_by_interpolating(keys, count, buckets.coding, slots)) {

@@ -1,5 +1,5 @@
-// A block finds the k least entries of a row. It looks for a bound that at least k of them meet, but
-// few more; gathers those in shared memory; and sorts them.
+// A block finds the k least entries of a row. It looks for a bound that at least k of them meet,
+// but few more; gathers those in shared memory; and sorts them.
 #ifndef BLOCK_SELECT_CUH
 #define BLOCK_SELECT_CUH
 
@@ -90,8 +90,8 @@ __device__ inline uint32_t sorted_across_warp(uint32_t value) {
 // A block's shared memory, and the steps that work on it. All threads take each step together.
 struct Selector {
   struct Notes {
-    uint32_t best_code, bound_code;      // For first_range().
-    uint32_t bin, before_bin, in_bin;    // For narrow().
+    uint32_t best_code, bound_code;    // For first_range().
+    uint32_t bin, before_bin, in_bin;  // For narrow().
     uint32_t gathered;
   };
   Notes &notes;
@@ -172,7 +172,8 @@ struct Selector {
     }
   }
 
-  // Makes candidates of the entries up to `bound`. Returns their number, which may exceed capacity().
+  // Makes candidates of the entries up to `bound`. Returns their number, which may exceed
+  // capacity().
   __device__ uint32_t gather(const Source &source, Entry bound) const {
     if (threadIdx.x == 0) notes.gathered = 0;
     __syncthreads();

@@ -1,5 +1,6 @@
-// A pyramid over each row: a level holds the maximum of each group of the level below. The k largest
-// elements lie in the k groups with the largest maxima, so the others need not be read again.
+// A pyramid over each row: a level holds the maximum of each group of the level below. The k
+// largest elements lie in the k groups with the largest maxima, so the others need not be read
+// again.
 #ifndef GROUP_MAXIMA_CUH
 #define GROUP_MAXIMA_CUH
 

@@ -79,7 +79,8 @@ __global__ void __launch_bounds__(TEAM_BLOCK_THREADS) select_in_team(Job job) {
     ((uint32_t *)&quad)[place] = WORST_CODE;
     uint32_t next_best = least_of(quad);
 #pragma unroll
-    for (int q = 0; q < TEAM_QUADS_PER_LANE; q++) best_of[q] = q == own_quad ? next_best : best_of[q];
+    for (int q = 0; q < TEAM_QUADS_PER_LANE; q++)
+      best_of[q] = q == own_quad ? next_best : best_of[q];
   }
   __syncthreads();
 

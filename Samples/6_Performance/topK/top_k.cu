@@ -39,7 +39,8 @@ static uint32_t power_of_two_from(double least, uint32_t most) {
 template <int LANES = 1>
 static cudaError_t launch_teams(GpuLimits limits, Job job, cudaStream_t stream) {
   if constexpr (LANES < 32) {
-    if (job.cols > LANES * TEAM_FLOATS_PER_LANE) return launch_teams<2 * LANES>(limits, job, stream);
+    if (job.cols > LANES * TEAM_FLOATS_PER_LANE)
+      return launch_teams<2 * LANES>(limits, job, stream);
   }
   bool aligned = aligned_to_16(job.in) && job.cols % 4 == 0;
   return launch_early(limits, aligned ? select_in_team<LANES, true> : select_in_team<LANES, false>,
@@ -83,9 +84,11 @@ static cudaError_t launch_blocks(GpuLimits limits, Job job, Plan plan, bool uses
                       uses_thread_maxima);
 }
 
-// Few rows want many threads, to be done soon. Many rows want few, as every warp repeats some steps.
+// Few rows want many threads, to be done soon. Many rows want few, as every warp repeats some
+// steps.
 static Plan with_threads(GpuLimits limits, Job job, int depth, int group_bits) {
-  double longest = std::max(top_length(job.cols, depth, group_bits), depth ? job.k << group_bits : 0);
+  double longest =
+      std::max(top_length(job.cols, depth, group_bits), depth ? job.k << group_bits : 0);
   bool has_many_rows = job.rows > 4U * limits.multiprocessors;
   double wanted = std::max(longest / (has_many_rows ? 64 : 8), std::min(2.0 * job.k, longest / 4));
   wanted = std::max({wanted, 32.0, job.k / 4.0});
@@ -95,7 +98,8 @@ static Plan with_threads(GpuLimits limits, Job job, int depth, int group_bits) {
 // In microseconds.
 static double estimated_time(GpuLimits limits, Job job, Plan plan) {
   constexpr double STREAMED_PER_SM = 7000, SELECTED_PER_SM = 8000, LAUNCH = 1.5, DESCENT = 1.5;
-  double rows_per_sm = (double)job.rows / limits.multiprocessors, turns = std::max(rows_per_sm, 1.0);
+  double rows_per_sm = (double)job.rows / limits.multiprocessors,
+         turns = std::max(rows_per_sm, 1.0);
   double time = 0;
   for (int level = 0; level < plan.depth; level++) {
     time += LAUNCH + rows_per_sm * top_length(job.cols, level, plan.group_bits) / STREAMED_PER_SM;

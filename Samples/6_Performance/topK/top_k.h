@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-enum { TOP_K_MAX_K = 4096 };  // A block sorts the results in its shared memory.
+enum { TOP_K_MAX_K = 4096 };      // A block sorts the results in its shared memory.
 #define TOP_K_MAX_SIZE INT32_MAX  // Of rows, and of cols.
 
 // `in` has rows x cols floats. For each row, `values` gets the k largest in falling order, and
@@ -34,9 +34,9 @@ typedef enum { TOP_K_PASSES, TOP_K_RADIX_SELECT, TOP_K_THREAD_MAXIMA, TOP_K_GROU
 cudaError_t top_k_rung(TopKRung rung, float *values, int32_t *indices, const float *in, size_t rows,
                        size_t cols, int k, void *scratch, cudaStream_t stream);
 
-// The yardstick, cub::DeviceTopK, for one row. It leaves the results in no order, and breaks ties in
-// any way. With a null `scratch`, it only sets *scratch_bytes. It returns cudaErrorNotSupported if
-// this toolkit's CUB lacks it.
+// The yardstick, cub::DeviceTopK, for one row. It leaves the results in no order, and breaks ties
+// in any way. With a null `scratch`, it only sets *scratch_bytes. It returns cudaErrorNotSupported
+// if this toolkit's CUB lacks it.
 cudaError_t top_k_cub(float *values, int32_t *indices, const float *in, size_t cols, int k,
                       void *scratch, size_t *scratch_bytes, cudaStream_t stream);
 

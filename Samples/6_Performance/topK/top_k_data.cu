@@ -1,4 +1,5 @@
-// The rows' patterns, and the proof of a result. It shares no comparison with the kernels it judges.
+// The rows' patterns, and the proof of a result. It shares no comparison with the kernels it
+// judges.
 #include <cmath>
 
 #include "ceil_div.cuh"
@@ -20,14 +21,22 @@ static __device__ float value_at(size_t i, TopKShape shape, uint64_t seed) {
   float normal = sqrtf(-2 * logf(uniform)) * cospif((float)(b >> 40) * 0x1p-23F);
   bool is_rare = b % shape.cols < (size_t)shape.k;
   switch (shape.pattern) {
-    case ROWS_NORMAL: return normal;
-    case ROWS_UNIFORM: return uniform;
-    case ROWS_TIES: return a % 32 ? -(float)(b % 16) : 0;
-    case ROWS_EQUAL: return 1;
-    case ROWS_RISING: return (float)(i % shape.cols);
-    case ROWS_FALLING: return -(float)(i % shape.cols);
-    case ROWS_MASKED: return is_rare ? normal : -INFINITY;
-    default: return is_rare ? edge_value(a) : -uniform;
+    case ROWS_NORMAL:
+      return normal;
+    case ROWS_UNIFORM:
+      return uniform;
+    case ROWS_TIES:
+      return a % 32 ? -(float)(b % 16) : 0;
+    case ROWS_EQUAL:
+      return 1;
+    case ROWS_RISING:
+      return (float)(i % shape.cols);
+    case ROWS_FALLING:
+      return -(float)(i % shape.cols);
+    case ROWS_MASKED:
+      return is_rare ? normal : -INFINITY;
+    default:
+      return is_rare ? edge_value(a) : -uniform;
   }
 }
 

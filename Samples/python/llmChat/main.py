@@ -123,7 +123,9 @@ def tokens_from(command: list[str], other_lines: list[str]) -> Iterator[int]:
 
 def printable(text: str) -> str:
     """A model can write anything, and a terminal would obey its control characters."""
-    return "".join(c if c in "\n\t" or not (c < " " or "\x7f" <= c <= "\x9f") else "?" for c in text)
+    return "".join(
+        c if c in "\n\t" or not (c < " " or "\x7f" <= c <= "\x9f") else "?" for c in text
+    )
 
 
 def main() -> None:
@@ -163,7 +165,9 @@ def main() -> None:
     print("\n", *lines, sep="\n")
     if verdict.startswith("Result = WAIVED"):
         sample.waive(verdict.partition("(")[2].removesuffix(")"))
-    sample.expect_true(verdict == "Result = PASS" and bool(reply), "llmDecode should reply and pass")
+    sample.expect_true(
+        verdict == "Result = PASS" and bool(reply), "llmDecode should reply and pass"
+    )
     unfinished = "\N{REPLACEMENT CHARACTER}"
     whole = tokenizer.decode(reply)
     is_all = shown == whole or (whole.startswith(shown) and whole.endswith(unfinished))
