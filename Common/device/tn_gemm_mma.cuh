@@ -48,7 +48,7 @@ struct TnMmaTile {
 };
 
 template <typename Product, int SIDE, typename Output>
-__global__ void __launch_bounds__(TnMmaTile<SIDE>::THREADS)
+__global__ void __launch_bounds__(TnMmaTile<SIDE>::THREADS, SIDE <= 64 ? 2 : 0)
     tn_gemm_mma(TnProblem problem, TnTiles tiles, int stages, const GRID_CONSTANT Output output) {
   using Tile = TnMmaTile<SIDE>;
   constexpr int FRAGMENTS_DOWN = Tile::WARP_M / TN_WARP_ROWS, FRAGMENTS_ACROSS = Tile::WARP_N / 8;

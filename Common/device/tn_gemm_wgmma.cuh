@@ -50,6 +50,18 @@ struct TnGrid {
   int per_multiprocessor = 1;  // Resident blocks.
 };
 
+// An operand, for TMA. Rows beyond the matrix reach no result, and TMA takes longer to make zeros
+// than to load. So the last box of rows has a map of its own, which stops where the matrix does.
+struct TnSource {
+  CUtensorMap whole, last;
+  int rows, box_rows;
+
+  __device__ int rows_from(int first) const { return min(max(rows - first, 0), box_rows); }
+  __device__ const CUtensorMap &map_for(int count) const {
+    return count == box_rows ? whole : last;
+  }
+};
+
 struct TnPipeline {
   static constexpr int MOST_STAGES = 12, WARPGROUP_THREADS = 32 * WARPGROUP_WARPS;
 
@@ -57,10 +69,9 @@ struct TnPipeline {
     Mbarrier full[MOST_STAGES], empty[MOST_STAGES];
   };
 
-  CUtensorMap a, b;
+  TnSource a, b;
   TnTiles tiles;  // Those of a cluster.
   int cluster, stages = 0;
-  int a_rows = 0, b_rows = 0;  // Of one load.
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -88,13 +99,16 @@ __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
 template <int TILE_M, int TILE_N>
 __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
                            TnRow *ring) {
-  tma_prefetch_map(pipeline.a);
-  tma_prefetch_map(pipeline.b);
-  int bytes = (pipeline.a_rows + pipeline.cluster * pipeline.b_rows) * TN_STEP_BYTES;
-  int own_b_row = __clusterRelativeBlockRank() * pipeline.b_rows;
+  int own_b_row = __clusterRelativeBlockRank() * pipeline.b.box_rows;
   TnCursor at;
   tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
     int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
+    int a_rows = pipeline.a.rows_from(place.top);
+    int b_rows = pipeline.b.rows_from(place.left + own_b_row);
+    int bytes = (a_rows + min(pipeline.b.rows - place.left, TILE_N)) * TN_STEP_BYTES;
+    const CUtensorMap &a_map = pipeline.a.map_for(a_rows), &b_map = pipeline.b.map_for(b_rows);
+    if (a_rows > 0) tma_prefetch_map(a_map);
+    if (b_rows > 0) tma_prefetch_map(b_map);
     await_earlier_kernel();
 #pragma unroll 1
     for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
@@ -103,11 +117,11 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
       int byte = step * TN_STEP_BYTES;
       barriers.empty[at.stage].wait(at.phase - 1);
       full.arrive_expecting(bytes);
-      tma_load(a, pipeline.a, place.top, byte, full);
+      if (a_rows > 0) tma_load(a, a_map, place.top, byte, full);
       if (pipeline.cluster == 1) {
-        tma_load(b, pipeline.b, place.left, byte, full);
-      } else {
-        tma_load_multicast(b, pipeline.b, place.left + own_b_row, byte, full, pipeline.cluster);
+        tma_load(b, b_map, place.left, byte, full);
+      } else if (b_rows > 0) {
+        tma_load_multicast(b, b_map, place.left + own_b_row, byte, full, pipeline.cluster);
       }
     }
   });
@@ -224,14 +238,20 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
 }
 
 // As tma_describe(), for rows that may end at any byte.
-inline bool tn_describe(CUtensorMap *map, TmaEncoder encode, TnOperand x, int row_bytes,
+inline bool tn_describe(TnSource *source, TmaEncoder encode, TnOperand x, int row_bytes,
                         int box_rows) {
-  cuuint64_t sizes[] = {(cuuint64_t)row_bytes, (cuuint64_t)x.rows}, pitch = x.pitch;
-  cuuint32_t box[] = {TN_STEP_BYTES, (cuuint32_t)box_rows}, element_steps[] = {1, 1};
-  return encode(map, CU_TENSOR_MAP_DATA_TYPE_UINT8, 2, (void *)x.data, sizes, &pitch, box,
-                element_steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+  auto describe = [&](CUtensorMap *map, int rows) {
+    cuuint64_t sizes[] = {(cuuint64_t)row_bytes, (cuuint64_t)x.rows}, pitch = x.pitch;
+    cuuint32_t box[] = {TN_STEP_BYTES, (cuuint32_t)rows}, element_steps[] = {1, 1};
+    return encode(map, CU_TENSOR_MAP_DATA_TYPE_UINT8, 2, (void *)x.data, sizes, &pitch, box,
+                  element_steps, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+                  CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                  CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+  };
+  source->rows = x.rows;
+  source->box_rows = box_rows;
+  return (x.rows < box_rows || describe(&source->whole, box_rows)) &&
+         (x.rows % box_rows == 0 || describe(&source->last, x.rows % box_rows));
 }
 
 template <typename Sums, int WARPGROUPS, typename Output>
@@ -244,11 +264,8 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   TnPipeline pipeline = {{}, {}, TnTiles(problem, grid.cluster * TILE_M, TILE_N), grid.cluster};
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
-  // Rows beyond m or n reach no result, and TMA takes longer to make zeros than to load.
-  pipeline.a_rows = std::min(TILE_M, problem.a.rows);
-  pipeline.b_rows = grid.cluster > 1 ? TILE_N / grid.cluster : std::min(TILE_N, problem.b.rows);
-  if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, pipeline.a_rows) ||
-      !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, pipeline.b_rows)) {
+  if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, TILE_M) ||
+      !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, TILE_N / grid.cluster)) {
     return cudaErrorInvalidValue;
   }
   // The fewest clusters that need no more waves, so that the last wave is as full as the others.

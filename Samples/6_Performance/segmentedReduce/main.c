@@ -140,7 +140,8 @@ static void check_hard_cases(Shape shape) {
     check_operator(op, shape);
     check_operator(op, (Shape){LENGTHS_GAPS, shape.elements / 8, 1});
     check_operator(op, (Shape){LENGTHS_GAPS, 0, 1});
-    check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 700});  // Few segments.
+    check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 40});
+    check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 700});
   }
   check_repeatable((Shape){LENGTHS_ONE_GIANT, shape.elements, 5});
   check_repeatable((Shape){LENGTHS_ONE_GIANT, shape.elements, 5000});

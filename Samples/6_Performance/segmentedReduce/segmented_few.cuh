@@ -1,8 +1,9 @@
-// The kernel for segments that are few enough for each to get a warp, which then needs no search
-// and meets no other warp. A long segment would hold up all the rest. So the array is also cut into
-// equal pieces, and a warp for each piece takes what it holds of long segments:
+// The kernel for segments that are few enough for each to get a team: a warp, or for very few a
+// block. A team then needs no search, and meets no other. But a long segment would hold up all the
+// rest. So the array is also cut into equal pieces, and a team for each piece takes what it holds
+// of long segments:
 //
-//   segments   |a|b b|c c c c c c c c c c c|d|e e e e e e e|     a, b and d have their own warps
+//   segments   |a|b b|c c c c c c c c c c c|d|e e e e e e e|     a, b and d have their own teams
 //   pieces     |      c|c c c c|c c c c|c c   e|e e e e|e e|     c and e are long
 #ifndef SEGMENTED_FEW_CUH
 #define SEGMENTED_FEW_CUH
@@ -14,7 +15,7 @@
 
 namespace segmented_any {
 
-constexpr int FEW_WARPS = 4, MAX_PIECES = 4096;
+constexpr int WARP_TEAMS_IN_BLOCK = 4, WIDE_TEAM_WARPS = 8, MAX_PIECES = 4096;
 
 // A long segment is longer than a piece, so at most one begins in each, and one goes on
 // into it. Their parts wait here.
@@ -24,7 +25,7 @@ struct PieceScratch {
   T begun[MAX_PIECES], continued[MAX_PIECES];
 };
 
-// Lane 0 gets the result.
+// Lane 0 gets the result. An n under 0 counts as 0.
 template <typename T, typename Op>
 __device__ T fold_by_warp(const T *array, int n, Op op) {
   if (n <= 32) {
@@ -43,6 +44,24 @@ __device__ T fold_by_warp(const T *array, int n, Op op) {
     if (has_later) total = later.accumulate(total, op);
   }
   return Rows::finish_total(total, op);
+}
+
+// A team is the threads along x. Its thread 0 gets the result.
+template <typename T, typename Op>
+__device__ T fold_by_team(const T *array, int n, Op op) {
+  constexpr int ROW = WarpRows<T, 4>::PER_ROW;
+  __shared__ T of_warp[WIDE_TEAM_WARPS];
+  bool is_shared_out = blockDim.x > 32 && n > ROW;
+  int warp = threadIdx.x / 32, each = is_shared_out ? ceil_div(n, WIDE_TEAM_WARPS * ROW) * ROW : n;
+  T total = fold_by_warp(array + warp * each, min(n - warp * each, each), op);
+  if (!is_shared_out) return total;
+  if (threadIdx.x % 32 == 0) of_warp[warp] = total;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    for (int i = 1; i < WIDE_TEAM_WARPS; i++) total = op(total, of_warp[i]);
+  }
+  __syncthreads();
+  return total;
 }
 
 // Leaves the total of one piece's part of a long segment. The warp that leaves the last part
@@ -64,24 +83,24 @@ __device__ void leave_part(T *result, T part, int piece, int first_piece, int la
   if (threadIdx.x % 32 == 0) *result = op(begun, rest);
 }
 
-// The first `pieces` warps take the pieces, and the others the segments.
+// The first `pieces` teams take the pieces, and the others the segments.
 template <typename T, typename Op>
-__global__ void __launch_bounds__(32 * FEW_WARPS)
+__global__ void __launch_bounds__(32 * WIDE_TEAM_WARPS)
     reduce_few_segments(T *out, const T *in, Segments segments, int pieces, int piece_length, Op op,
                         PieceScratch<T> *scratch) {
-  int warp = blockIdx.x * FEW_WARPS + threadIdx.x / 32;
+  int team = blockIdx.x * blockDim.y + threadIdx.y;
   const int *offsets = segments.offsets;
   await_earlier_kernel();
-  if (int segment = warp - pieces; segment >= 0) {
+  if (int segment = team - pieces; segment >= 0) {
     if (segment >= segments.count) return;
     int begin = offsets[segment], length = offsets[segment + 1] - begin;
     if (length > piece_length) return;
-    T total = fold_by_warp(in + begin, length, op);
-    if (threadIdx.x % 32 == 0) out[segment] = total;
+    T total = fold_by_team(in + begin, length, op);
+    if (threadIdx.x == 0) out[segment] = total;
     return;
   }
 
-  int first = warp * piece_length, last = min(first + piece_length, segments.elements) - 1;
+  int first = team * piece_length, last = min(first + piece_length, segments.elements) - 1;
   int holders[2];  // The segments that hold the first element and the last.
   search_by_warp(holders, segments.count, [=](int which, int segment) {
     return offsets[segment + 1] <= (which ? last : first);
@@ -91,9 +110,10 @@ __global__ void __launch_bounds__(32 * FEW_WARPS)
     int begin = offsets[segment], end = offsets[segment + 1];
     if (end - begin > piece_length) {
       int from = max(begin, first);
-      T part = fold_by_warp(in + from, min(end, last + 1) - from, op);
-      leave_part(out + segment, part, warp, begin / piece_length, (end - 1) / piece_length, scratch,
-                 op);
+      T part = fold_by_team(in + from, min(end, last + 1) - from, op);
+      if (threadIdx.x < 32) {
+        leave_part(out + segment, part, team, begin / piece_length, (end - 1) / piece_length, scratch, op);
+      }
     }
     if (segment == holders[1]) return;
   }
@@ -102,16 +122,17 @@ __global__ void __launch_bounds__(32 * FEW_WARPS)
 template <typename T, typename Op>
 cudaError_t launch_few(GpuLimits limits, T *out, const T *in, Segments segments, Op op,
                        PieceScratch<T> *scratch, cudaStream_t stream) {
-  // A warp reads this much in about the time that parts take to meet.
-  constexpr int LEAST_PIECE = 2 * WarpRows<T, 4>::ELEMENTS, WARPS_TO_FILL = 16;
-  int most_pieces = std::min(WARPS_TO_FILL * limits.multiprocessors, MAX_PIECES);
-  int piece_length =
-      LEAST_PIECE * std::max(ceil_div(segments.elements, most_pieces * LEAST_PIECE), 1);
-  if (segments.elements <= 4 * LEAST_PIECE) piece_length = 4 * LEAST_PIECE;
+  constexpr int AT_ONCE = 2 * WarpRows<T, 4>::ELEMENTS;  // What a warp loads in one trip to memory.
+  constexpr int WARPS_TO_FILL = 32;
+  int filling_warps = std::min(WARPS_TO_FILL * limits.multiprocessors, MAX_PIECES);
+  bool is_wide = segments.elements > 2 * AT_ONCE && segments.count <= filling_warps / WIDE_TEAM_WARPS;
+  int warps = is_wide ? WIDE_TEAM_WARPS : 1, teams_in_block = is_wide ? 1 : WARP_TEAMS_IN_BLOCK;
+  // Parts take several trips to meet, so a shorter piece would gain nothing.
+  int trips = std::max(ceil_div(segments.elements, filling_warps * AT_ONCE), 2);
+  int piece_length = trips * warps * AT_ONCE;
   int pieces = segments.elements > piece_length ? ceil_div(segments.elements, piece_length) : 0;
-  return launch_early(limits, reduce_few_segments<T, Op>,
-                      ceil_div(pieces + segments.count, FEW_WARPS), 32 * FEW_WARPS, 0, stream, out,
-                      in, segments, pieces, piece_length, op, scratch);
+  return launch_early(limits, reduce_few_segments<T, Op>, ceil_div(pieces + segments.count, teams_in_block),
+                      dim3(32 * warps, teams_in_block), 0, stream, out, in, segments, pieces, piece_length, op, scratch);
 }
 
 }  // namespace segmented_any

@@ -85,16 +85,18 @@ Grid choose_grid(GpuLimits limits, unsigned path) {
   if (path <= 2 * MAX_WARPS * ONE_CHUNK) return grid_within(path, ONE_CHUNK, 1, MAX_WARPS);
   unsigned wave = std::min(RESIDENT_BLOCKS * limits.multiprocessors,
                            int{SLOT_LINES} / block_slots::Slots<Span<T>>::LINES);
-  unsigned warps =
-      std::clamp<unsigned>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, MAX_WARPS);
+  constexpr int OTHER_SHARED_BYTES = 2048;
+  int room = limits.shared_bytes_per_multiprocessor / RESIDENT_BLOCKS - OTHER_SHARED_BYTES;
+  int most_warps = std::min(room / (int)sizeof(ChunkNotes<T>), MAX_WARPS);
+  int warps = std::clamp<int>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, most_warps);
   return grid_within(path, ONE_CHUNK, wave, warps);
 }
 
-// A warp for each segment pays while they make a few waves, and while the array is so short that
+// A team for each segment pays while they make about one wave, and while the array is so short that
 // uneven work matters less than the merge path's searches and joins.
 template <typename T>
 bool are_few(GpuLimits limits, Segments segments) {
-  constexpr int MOST_SEGMENTS = 128, MOST_BYTES = 400 << 10;  // For each multiprocessor.
+  constexpr int MOST_SEGMENTS = 64, MOST_BYTES = 400 << 10;  // For each multiprocessor.
   return segments.count <= MOST_SEGMENTS * limits.multiprocessors &&
          segments.elements * sizeof(T) <= (size_t)MOST_BYTES * limits.multiprocessors;
 }

@@ -129,6 +129,7 @@ constexpr PlainTile PLAIN_TILES[] = {{4, 32, 64, 4, 4},
                                      {32, 32, 32, 4, 4},
                                      {32, 64, 32, 8, 8},
                                      {64, 128, 16, 8, 8}};
+bool plain_tile_suits(int tile, GpuLimits limits);
 cudaError_t launch_plain(int tile, const SplitSgemm &g, const SplitOperands *operands,
                          const Result &result, Queue queue);
 

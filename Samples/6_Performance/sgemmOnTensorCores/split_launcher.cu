@@ -47,7 +47,8 @@ static ProductSize size_of(const SplitSgemm &g, bool shorter_side_first) {
 // Small tiles spread a few unfit vectors over the GPU, and large ones are faster for many.
 static int tile_for_unfit(const SplitSgemm &g, GpuLimits limits) {
   constexpr int SMALL = 2, LARGE = 3;
-  return std::min(g.m, g.n) / PLAIN_TILES[LARGE].n > limits.multiprocessors / 2 ? LARGE : SMALL;
+  bool is_large = std::min(g.m, g.n) / PLAIN_TILES[LARGE].n > limits.multiprocessors / 2;
+  return is_large && plain_tile_suits(LARGE, limits) ? LARGE : SMALL;
 }
 
 static bool can_split(const SplitSgemm &g, SplitSgemmResources resources) {
@@ -64,6 +65,7 @@ static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLim
   Plan best = {};
   size_t room = resources.scratch ? resources.scratch_bytes : 0;
   for (int i = 0; i < (int)std::size(PLAIN_COSTS); i++) {
+    if (!plain_tile_suits(i, limits)) continue;
     SplitEstimate estimate =
         best_splits(PLAIN_COSTS[i], size_of(g, true), splits_that_fit(g.m, g.n, room), limits);
     if (estimate.time < best.estimate.time) best = {false, {}, i, estimate};
