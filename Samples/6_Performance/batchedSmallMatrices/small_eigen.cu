@@ -179,7 +179,8 @@ cudaError_t small_eigen_for(GpuLimits limits, SmallEigenproblems problems, cudaS
   if (problems.count == 0) return cudaSuccess;
   // A thread does less work in all, but a group of lanes is done sooner.
   bool fills_gpu = problems.count >= SMALL_THREADS * limits.multiprocessors;
-  int most_in_thread = limits.shared_bytes_per_multiprocessor > 64 << 10 ? 8 : 7;  // Two blocks must fit.
+  int most_in_thread =
+      limits.shared_bytes_per_multiprocessor > 64 << 10 ? 8 : 7;  // Two blocks must fit.
   bool in_thread = problems.n <= 3 || (problems.n <= most_in_thread && fills_gpu);
   return (in_thread ? small_eigen_in_registers : small_eigen_across_lanes)(limits, problems,
                                                                            stream);

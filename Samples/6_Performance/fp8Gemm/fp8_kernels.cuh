@@ -25,7 +25,7 @@ cudaError_t launch_mma(int side, const Output &output, Queue queue);
 
 // fp8_wgmma.cu
 struct WgmmaShape {
-  int m, n;  // Of a block's tile: 64 x 64, or 128 x 64, 128, 192 or 256.
+  int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 128, 192 or 256.
   int cluster, resident;
 };
 cudaError_t require_wgmma();

@@ -79,6 +79,7 @@ struct Output {
 struct TmaOutput {
   using Box = uint16_t[TN_WARP_ROWS][TMA_BOX_COLS];
   static constexpr int BOXES = 2, WARP_BYTES = BOXES * sizeof(Box);
+  static constexpr int BOX_COUNT = TMA_BOX_COLS / 2;  // Of an accumulator's floats.
 
   CUtensorMap c;
   Output plain;
@@ -86,7 +87,15 @@ struct TmaOutput {
 
   template <int COUNT>
   __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
-    constexpr int BOX_COUNT = TMA_BOX_COLS / 2;  // Of the accumulator's floats.
+    if constexpr (COUNT < BOX_COUNT) {
+      plain.store(place, acc);
+    } else {
+      store_boxes(place, acc, warp_memory);
+    }
+  }
+
+  template <int COUNT>
+  __device__ void store_boxes(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
     static_assert(COUNT % BOX_COUNT == 0, "a tile has whole boxes");
     int lane = threadIdx.x % 32;
 #pragma unroll

@@ -20,7 +20,8 @@ cudaError_t launch_wgmma(WgmmaShape shape, const Output &plain, TmaEncoder encod
   if (output.by_tma && !tma_describe(&output.c, encode, g.c, {g.n, g.m}, TN_WARP_ROWS, g.ldc)) {
     return cudaErrorInvalidValue;
   }
-  auto launch = shape.m == 64    ? launch_tn_gemm_wgmma<DoubleBufferedSums<64>, 1, TmaOutput>
+  auto launch = shape.n == 32    ? launch_tn_gemm_wgmma<DoubleBufferedSums<32>, 1, TmaOutput>
+                : shape.m == 64  ? launch_tn_gemm_wgmma<DoubleBufferedSums<64>, 1, TmaOutput>
                 : shape.n == 64  ? launch_tn_gemm_wgmma<DoubleBufferedSums<64>, 2, TmaOutput>
                 : shape.n == 128 ? launch_tn_gemm_wgmma<DoubleBufferedSums<128>, 2, TmaOutput>
                 : shape.n == 192 ? launch_tn_gemm_wgmma<WideSums<192, 1>, 2, TmaOutput>

@@ -112,27 +112,47 @@ __global__ void __launch_bounds__(32 * WIDE_TEAM_WARPS)
       int from = max(begin, first);
       T part = fold_by_team(in + from, min(end, last + 1) - from, op);
       if (threadIdx.x < 32) {
-        leave_part(out + segment, part, team, begin / piece_length, (end - 1) / piece_length, scratch, op);
+        leave_part(out + segment, part, team, begin / piece_length, (end - 1) / piece_length,
+                   scratch, op);
       }
     }
     if (segment == holders[1]) return;
   }
 }
 
-template <typename T, typename Op>
-cudaError_t launch_few(GpuLimits limits, T *out, const T *in, Segments segments, Op op,
-                       PieceScratch<T> *scratch, cudaStream_t stream) {
+struct TeamPlan {
+  bool pays;  // Beside the merge path.
+  int warps, piece_length;
+};
+
+template <typename T>
+TeamPlan plan_teams(GpuLimits limits, Segments segments) {
   constexpr int AT_ONCE = 2 * WarpRows<T, 4>::ELEMENTS;  // What a warp loads in one trip to memory.
-  constexpr int WARPS_TO_FILL = 32;
+  // For each multiprocessor.
+  constexpr int WARPS_TO_FILL = 32, MOST_SEGMENTS = 64, MOST_BYTES = 160 << 10;
   int filling_warps = std::min(WARPS_TO_FILL * limits.multiprocessors, MAX_PIECES);
-  bool is_wide = segments.elements > 2 * AT_ONCE && segments.count <= filling_warps / WIDE_TEAM_WARPS;
-  int warps = is_wide ? WIDE_TEAM_WARPS : 1, teams_in_block = is_wide ? 1 : WARP_TEAMS_IN_BLOCK;
+  bool is_wide =
+      segments.elements > 2 * AT_ONCE && segments.count <= filling_warps / WIDE_TEAM_WARPS;
+  int warps = is_wide ? WIDE_TEAM_WARPS : 1;
   // Parts take several trips to meet, so a shorter piece would gain nothing.
   int trips = std::max(ceil_div(segments.elements, filling_warps * AT_ONCE), 2);
   int piece_length = trips * warps * AT_ONCE;
-  int pieces = segments.elements > piece_length ? ceil_div(segments.elements, piece_length) : 0;
-  return launch_early(limits, reduce_few_segments<T, Op>, ceil_div(pieces + segments.count, teams_in_block),
-                      dim3(32 * warps, teams_in_block), 0, stream, out, in, segments, pieces, piece_length, op, scratch);
+  // Teams should make about one wave, on an array so short that uneven work matters little.
+  bool pays = segments.count <= MOST_SEGMENTS * limits.multiprocessors &&
+              segments.elements * sizeof(T) <= (size_t)MOST_BYTES * limits.multiprocessors &&
+              segments.elements / segments.count <= piece_length;
+  return {pays, warps, piece_length};
+}
+
+template <typename T, typename Op>
+cudaError_t launch_teams(GpuLimits limits, TeamPlan plan, T *out, const T *in, Segments segments,
+                         Op op, PieceScratch<T> *scratch, cudaStream_t stream) {
+  int length = plan.piece_length, teams_in_block = plan.warps > 1 ? 1 : WARP_TEAMS_IN_BLOCK;
+  int pieces = segments.elements > length ? ceil_div(segments.elements, length) : 0;
+  return launch_early(limits, reduce_few_segments<T, Op>,
+                      ceil_div(pieces + segments.count, teams_in_block),
+                      dim3(32 * plan.warps, teams_in_block), 0, stream, out, in, segments, pieces,
+                      length, op, scratch);
 }
 
 }  // namespace segmented_any

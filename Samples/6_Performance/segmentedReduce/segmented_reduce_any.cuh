@@ -92,15 +92,6 @@ Grid choose_grid(GpuLimits limits, unsigned path) {
   return grid_within(path, ONE_CHUNK, wave, warps);
 }
 
-// A team for each segment pays while they make about one wave, and while the array is so short that
-// uneven work matters less than the merge path's searches and joins.
-template <typename T>
-bool are_few(GpuLimits limits, Segments segments) {
-  constexpr int MOST_SEGMENTS = 64, MOST_BYTES = 400 << 10;  // For each multiprocessor.
-  return segments.count <= MOST_SEGMENTS * limits.multiprocessors &&
-         segments.elements * sizeof(T) <= (size_t)MOST_BYTES * limits.multiprocessors;
-}
-
 template <typename Op, typename T = typename Op::Value>
 cudaError_t launch(GpuLimits limits, T *out, const T *in, Segments segments, Op op, void *scratch,
                    cudaStream_t stream) {
@@ -109,9 +100,9 @@ cudaError_t launch(GpuLimits limits, T *out, const T *in, Segments segments, Op 
     return cudaErrorInvalidValue;
   }
   if (segments.count == 0) return cudaSuccess;
-  if (are_few<T>(limits, segments)) {
+  if (TeamPlan plan = plan_teams<T>(limits, segments); plan.pays) {
     auto *pieces = (PieceScratch<T> *)((char *)scratch + SLOT_BYTES);
-    return launch_few(limits, out, in, segments, op, pieces, stream);
+    return launch_teams(limits, plan, out, in, segments, op, pieces, stream);
   }
   Grid grid = choose_grid<T>(limits, (unsigned)path);
   return launch_early(limits, reduce_segments<T, Op>, grid.blocks, 32 * grid.warps,

@@ -191,7 +191,8 @@ static __global__ void __launch_bounds__(PLAIN_THREADS, 3) plain(const GRID_CONS
 
 // One block alone has too few warps to keep a multiprocessor busy.
 bool plain_tile_suits(int tile, GpuLimits limits) {
-  constexpr int BYTES[] = {sizeof(PlainBlock<0>), sizeof(PlainBlock<1>), sizeof(PlainBlock<2>), sizeof(PlainBlock<3>), sizeof(PlainBlock<4>)};
+  constexpr int BYTES[] = {sizeof(PlainBlock<0>), sizeof(PlainBlock<1>), sizeof(PlainBlock<2>),
+                           sizeof(PlainBlock<3>), sizeof(PlainBlock<4>)};
   return 2 * BYTES[tile] < limits.shared_bytes_per_multiprocessor;
 }
 
