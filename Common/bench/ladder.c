@@ -142,6 +142,10 @@ const char *ladder_rung(const Ladder *ladder) {
   return ladder->current ? ladder->current->name : "";
 }
 
+bool ladder_rung_is_yardstick(const Ladder *ladder) {
+  return ladder->current && ladder->current->role == ROLE_YARDSTICK;
+}
+
 double ladder_seconds(const Ladder *ladder, const char *name) {
   const Row *row = find_row(ladder, name);
   return row ? row->seconds : 0;

@@ -72,6 +72,7 @@ bool ladder_wants_check(const Ladder *ladder);
 // True once all checks are over, for a sample that times other inputs than it checks.
 bool ladder_is_timing(const Ladder *ladder);
 const char *ladder_rung(const Ladder *ladder);  // The name of the row that has just run.
+bool ladder_rung_is_yardstick(const Ladder *ladder);
 
 // After the loop: the time of one call of the row with this name, or 0 if it was not timed.
 double ladder_seconds(const Ladder *ladder, const char *name);

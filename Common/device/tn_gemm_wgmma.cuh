@@ -1,4 +1,4 @@
-// tn_gemm.cuh's kernel for Hopper. Blocks are persistent; a producer warp keeps a ring of stages
+// tn_gemm.cuh's kernel for Hopper. Blocks are persistent; producer warps keep a ring of stages
 // full through TMA, and each warpgroup of consumers multiplies 64 rows. Two blocks may form a
 // cluster, in which each loads half of their common tile of B for both.
 //
@@ -64,6 +64,9 @@ struct TnSource {
 
 struct TnPipeline {
   static constexpr int MOST_STAGES = 12, WARPGROUP_THREADS = 32 * WARPGROUP_WARPS;
+  // One warp takes longer to issue a step's loads than a small tile takes to multiply them, so
+  // these take the steps in turn. With fewer stages than producers, one could get a phase ahead.
+  static constexpr int PRODUCERS = WARPGROUP_WARPS;
 
   struct alignas(1024) Barriers {
     Mbarrier full[MOST_STAGES], empty[MOST_STAGES];
@@ -97,10 +100,11 @@ __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
 }
 
 template <int TILE_M, int TILE_N>
-__device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
-                           TnRow *ring) {
+__device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
+                           int producer) {
   int own_b_row = __clusterRelativeBlockRank() * pipeline.b.box_rows;
   TnCursor at;
+  unsigned turn = 0;
   tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
     int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
     int a_rows = pipeline.a.rows_from(place.top);
@@ -112,6 +116,7 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
     await_earlier_kernel();
 #pragma unroll 1
     for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
+      if (turn++ % TnPipeline::PRODUCERS != producer) continue;
       TnRow *a = ring + at.stage * (TILE_M + TILE_N), *b = a + TILE_M + own_b_row;
       Mbarrier &full = barriers.full[at.stage];
       int byte = step * TN_STEP_BYTES;
@@ -225,8 +230,8 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
                              warp_memory + warp * Output::WARP_BYTES);
   } else {
     if (MOVES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-    if (warp == CONSUMER_WARPS && tn_elect_one()) {
-      tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring);
+    if (tn_elect_one()) {
+      tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring, warp - CONSUMER_WARPS);
     }
     __syncwarp();
   }
@@ -264,6 +269,7 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   TnPipeline pipeline = {{}, {}, TnTiles(problem, grid.cluster * TILE_M, TILE_N), grid.cluster};
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
+  if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;
   if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, TILE_M) ||
       !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, TILE_N / grid.cluster)) {
     return cudaErrorInvalidValue;

@@ -34,9 +34,9 @@ __device__ uint64_t wgmma_descriptor(const void *start) {
 #define WGMMA_D32(i) WGMMA_D16(i), WGMMA_D16(i + 16)
 #define WGMMA_D64(i) WGMMA_D32(i), WGMMA_D32(i + 32)
 #define WGMMA_FIRST_16 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
-#define WGMMA_FIRST_32                                                                           \
-  WGMMA_FIRST_16 ", %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, " \
-                 "%31"
+#define WGMMA_SECOND_16 \
+  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define WGMMA_FIRST_32 WGMMA_FIRST_16 ", " WGMMA_SECOND_16
 #define WGMMA_FIRST_64                                                                    \
   WGMMA_FIRST_32                                                                          \
   ", "                                                                                    \

@@ -61,8 +61,8 @@ def load(built: Path | None) -> ctypes.CDLL:
     return library
 
 
-def compare(library: ctypes.CDLL, shape: Shape, seed: int) -> float:
-    """Checks and times one shape. Returns our speed over that of PyTorch's faster way."""
+def compare(library: ctypes.CDLL, shape: Shape, seed: int) -> tuple[float, float]:
+    """Checks and times one shape. Returns our speed over PyTorch's: sorted, and at its faster."""
     rows, cols, k, pattern, offset = shape
     data = torch.empty(offset + rows * cols, device="cuda")[offset:].view(rows, cols)
     check(library.make_top_k_input(data.data_ptr(), CShape(*shape), seed, current_stream()))
@@ -87,14 +87,15 @@ def compare(library: ctypes.CDLL, shape: Shape, seed: int) -> float:
     ratio = min(seconds[1:]) / seconds[0]
     rates = "".join(f"{4 * rows * cols / each / 1e9:10.4g}" for each in seconds)
     print(f"{rows:9} {cols:9} {k:5} {PATTERNS[pattern]:8} {offset:6}{rates}{ratio:8.2f}")
-    return ratio
+    return seconds[1] / seconds[0], ratio
 
 
 def report(library: ctypes.CDLL, sweeps: bool, seed: int) -> None:
     print(f"GB/s of input on {torch.cuda.get_device_name()}, with PyTorch {torch.__version__}")
     print("     rows      cols     k data     offset     top_k    sorted  unsorted   ratio")
     ratios = [compare(library, shape, seed) for shape in (sweep_shapes(seed) if sweeps else LARGE)]
-    print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, worst {min(ratios):.2f}")
+    for name, each in zip(["sorted", "the faster call"], zip(*ratios, strict=True), strict=True):
+        print(f"to {name}: mean {statistics.geometric_mean(each):.2f}, worst {min(each):.2f}")
 
 
 def main() -> None:

@@ -113,7 +113,8 @@ void climb_eigenproblems(const Bench *bench, SpectrumKind kind, int n, int count
     YARDSTICK(ladder, "cusolverDnXsyevBatched", with_xsyev(&library));
 #endif
     if (ladder_wants_check(ladder)) {
-      double error = expect_eigenpairs(ladder_rung(ladder), &spectra);
+      Origin origin = ladder_rung_is_yardstick(ladder) ? FROM_LIBRARY : FROM_OUR_KERNEL;
+      double error = expect_eigenpairs(ladder_rung(ladder), origin, &spectra);
       if (!bench->sweep) printf("  %-26s is off by %4.1f epsilons\n", ladder_rung(ladder), error);
     }
   }

@@ -19,12 +19,12 @@ static void check_hard_cases(const Bench *bench, int n) {
   Systems systems = make_systems(SYSTEM_ALL_KINDS, n, HARD_COUNT, true);
   CHECK(small_solve_for(bench->limits, systems.on_gpu, bench->stream));
   snprintf(what, sizeof what, "small_solve() on hard systems of %d", n);
-  expect_solutions(what, &systems);
+  expect_solutions(what, FROM_OUR_KERNEL, &systems);
 
   Spectra spectra = make_spectra(SPECTRUM_ALL_KINDS, n, HARD_COUNT, true);
   CHECK(small_eigen_for(bench->limits, spectra.on_gpu, bench->stream));
   snprintf(what, sizeof what, "small_eigen() on hard matrices of %d", n);
-  expect_eigenpairs(what, &spectra);
+  expect_eigenpairs(what, FROM_OUR_KERNEL, &spectra);
   release_from(first_buffer);
 }
 

@@ -26,26 +26,30 @@ float *batch_of_pool(const float *pool, int count, int each, bool misaligned) {
   return d_batch;
 }
 
-void *results_of_pool(const char *what, const void *d_results, int count, int each) {
+static void expect_equal_rounds(const char *what, const uint32_t *d_words, size_t total,
+                                const uint32_t *wanted, size_t round) {
   enum { WORDS_AT_A_TIME = 1 << 20 };
-  const uint32_t *d_words = d_results;
-  size_t total = (size_t)count * each, round = (size_t)pool_size(count) * each;
   size_t part = least(total, WORDS_AT_A_TIME / round * round), unlike = 0;
-  uint32_t *first = host_alloc(round, sizeof *first), *words = host_alloc(part, sizeof *words);
-  CHECK(cudaDeviceSynchronize());
+  uint32_t *words = host_alloc(part, sizeof *words);
   for (size_t done = 0; done < total; done += part) {
     size_t fetched = least(part, total - done);
     CHECK(cudaMemcpy(words, d_words + done, fetched * sizeof *words, cudaMemcpyDeviceToHost));
-    if (done == 0) memcpy(first, words, round * sizeof *words);
     for (size_t i = 0; i < fetched; i += round) {
-      unlike += memcmp(words + i, first, least(round, fetched - i) * sizeof *words) != 0;
+      unlike += memcmp(words + i, wanted, least(round, fetched - i) * sizeof *words) != 0;
     }
   }
   expect_true(unlike == 0, "%s must give equal matrices equal results; %zu rounds of %d differ",
               what, unlike, POOL);
-  expect_guards_intact(what, d_results, total * sizeof *words);
   release(words);
-  return first;
+}
+
+void *results_of_pool(const char *what, Origin origin, const void *d_results, int count, int each) {
+  size_t total = (size_t)count * each, round = (size_t)pool_size(count) * each;
+  const uint32_t *d_words = d_results, *d_last_round = d_words + (total / round - 1) * round;
+  uint32_t *results = DOWNLOAD(d_last_round, round);
+  if (origin == FROM_OUR_KERNEL) expect_equal_rounds(what, d_words, total, results, round);
+  expect_guards_intact(what, d_results, total * sizeof *d_words);
+  return results;
 }
 
 // Gram-Schmidt on random rows. Doubles leave it far more exact than the floats that it becomes.

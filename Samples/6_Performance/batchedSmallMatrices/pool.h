@@ -16,9 +16,12 @@ static inline int pool_size(int count) { return count < POOL ? count : POOL; }
 void *batch_alloc(int count, int each, bool misaligned);
 // The same, filled with the pool over and over.
 float *batch_of_pool(const float *pool, int count, int each, bool misaligned);
-// Returns the results for the pool's first round, in an array from host_alloc(). It checks that all
-// later rounds have the very same bits, and that the guards are intact.
-void *results_of_pool(const char *what, const void *d_results, int count, int each);
+// Our kernels promise that a matrix's results do not depend on its place. A library does not.
+typedef enum { FROM_OUR_KERNEL, FROM_LIBRARY } Origin;
+
+// Returns the results for the pool's last whole round, in an array from host_alloc(). It checks
+// that the guards are intact, and that all rounds of our own kernel have the very same bits.
+void *results_of_pool(const char *what, Origin origin, const void *d_results, int count, int each);
 
 // For making the pool's matrices.
 typedef struct {

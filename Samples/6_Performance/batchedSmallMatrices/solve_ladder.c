@@ -80,7 +80,8 @@ void climb_solves(const Bench *bench, SystemKind kind, int n, int count) {
     YARDSTICK(ladder, "cuBLAS getrf and getrs", factor_and_solve(&library, !timing));
     YARDSTICK(ladder, "cuBLAS matinv and gemv", invert_and_multiply(&library));
     if (ladder_wants_check(ladder)) {
-      double error = expect_solutions(ladder_rung(ladder), &systems);
+      Origin origin = ladder_rung_is_yardstick(ladder) ? FROM_LIBRARY : FROM_OUR_KERNEL;
+      double error = expect_solutions(ladder_rung(ladder), origin, &systems);
       if (!bench->sweep) printf("  %-26s is off by %4.1f epsilons\n", ladder_rung(ladder), error);
     }
   }

@@ -94,11 +94,11 @@ static bool all_nan(const float *values, int count) {
 }
 
 // A vector passes through about 8 n rotations, and each may round it by an epsilon.
-double expect_eigenpairs(const char *what, const Spectra *s) {
+double expect_eigenpairs(const char *what, Origin origin, const Spectra *s) {
   int n = s->on_gpu.n, count = s->on_gpu.count;
-  float *values = results_of_pool(what, s->on_gpu.values, count, n);
-  float *vectors = results_of_pool(what, s->on_gpu.vectors, count, n * n);
-  int *info = results_of_pool(what, s->on_gpu.info, count, 1);
+  float *values = results_of_pool(what, origin, s->on_gpu.values, count, n);
+  float *vectors = results_of_pool(what, origin, s->on_gpu.vectors, count, n * n);
+  int *info = results_of_pool(what, origin, s->on_gpu.info, count, 1);
   expect_equal(what, info, s->info, pool_size(count));
   double worst = 0, allowed = 8 * n;
   bool failures_are_nan = true;

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "pool.h"
 #include "small_matrices.h"
 
 typedef enum {
@@ -33,6 +34,6 @@ typedef struct {
 Spectra make_spectra(SpectrumKind kind, int n, int count, bool misaligned);
 
 // Checks on_gpu's values, vectors and info. Returns the largest error, in units of FLT_EPSILON.
-double expect_eigenpairs(const char *what, const Spectra *spectra);
+double expect_eigenpairs(const char *what, Origin origin, const Spectra *spectra);
 
 #endif

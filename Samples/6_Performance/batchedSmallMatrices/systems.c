@@ -96,10 +96,10 @@ static double backward_error(int n, const float *a, const float *b, const float 
 
 // Wilkinson's bound for partial pivoting is 1.5 n epsilons, times the growth of the elements, which
 // is seldom over 2.
-double expect_solutions(const char *what, const Systems *s) {
+double expect_solutions(const char *what, Origin origin, const Systems *s) {
   int n = s->on_gpu.n, count = s->on_gpu.count;
-  float *x = results_of_pool(what, s->on_gpu.x, count, n);
-  int *info = results_of_pool(what, s->on_gpu.info, count, 1);
+  float *x = results_of_pool(what, origin, s->on_gpu.x, count, n);
+  int *info = results_of_pool(what, origin, s->on_gpu.info, count, 1);
   expect_equal(what, info, s->info, pool_size(count));
   double worst = 0, allowed = 3 * n;
   bool failures_are_nan = true;

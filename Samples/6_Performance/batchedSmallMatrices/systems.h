@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "pool.h"
 #include "small_matrices.h"
 
 typedef enum {
@@ -29,6 +30,6 @@ typedef struct {
 Systems make_systems(SystemKind kind, int n, int count, bool misaligned);
 
 // Checks on_gpu.x and on_gpu.info. Returns the largest backward error, in units of FLT_EPSILON.
-double expect_solutions(const char *what, const Systems *systems);
+double expect_solutions(const char *what, Origin origin, const Systems *systems);
 
 #endif
