@@ -20,14 +20,14 @@ struct TileCosts {
   int resident;  // Blocks on a multiprocessor.
   double start;
   BlockTime step, epilogue;
-  int cluster = 1;         // Tiles that run together, one above the other.
-  double off_sectors = 1;  // How many times as long a step takes if rows start inside sectors.
+  int cluster = 1;  // Tiles that run together, one above the other.
 };
 
 struct ProductSize {
   int m, n, k;
   double bytes;  // That any kernel must read and write.
-  bool is_off_sectors = false;
+  double
+      vector_bytes;  // What L2 delivers for a row of A or column of B, each time that it is loaded.
 };
 
 struct SplitEstimate {
@@ -42,18 +42,23 @@ inline double tile_count(const TileCosts &costs, ProductSize size) {
 
 inline double estimate_tiles(const TileCosts &costs, ProductSize size, int splits,
                              GpuLimits limits) {
-  constexpr double MEMORY_RATE = 40e3, CACHED_RATE = 42e3,
-                   SUM_RATE = 13e3;  // Bytes, for each multiprocessor.
-  constexpr double SUM_START = 1.35;
+  // Bytes a microsecond, for each multiprocessor.
+  constexpr double MEMORY_RATE = 34e3, L2_RATE = 100e3, SUM_RATE = 12e3;
+  constexpr double SUM_START = 1.5;
   double sms = limits.multiprocessors, steps = ceil_div(ceil_div(size.k, costs.k), splits);
-  if (size.is_off_sectors) steps *= costs.off_sectors;
-  double blocks = std::ceil(tile_count(costs, size) * splits / sms),
-         waves = std::ceil(blocks / costs.resident);
+  double blocks = std::ceil(tile_count(costs, size) * splits / sms);
+  double waves = std::ceil(blocks / costs.resident);
   double busy = blocks * (steps * costs.step.work + costs.epilogue.work) +
                 waves * (steps * costs.step.latency + costs.epilogue.latency);
-  double memory = size.bytes / (2 * size.bytes > limits.l2_bytes ? MEMORY_RATE : CACHED_RATE) / sms;
+  double vectors_loaded = (double)size.m * ceil_div(size.n, costs.n) +
+                          (double)size.n * ceil_div(size.m, costs.m * costs.cluster);
+  double l2 = vectors_loaded * size.vector_bytes / (L2_RATE * sms);
+  double memory = size.bytes / (MEMORY_RATE * sms);
+  // The three overlap, but not fully. Their 4-norm is a little more than the longest.
+  auto fourth = [](double x) { return x * x * x * x; };
+  double overlapped = std::sqrt(std::sqrt(fourth(busy) + fourth(l2) + fourth(memory)));
   double sum = SUM_START + sizeof(float) * (double)size.m * size.n * splits / (SUM_RATE * sms);
-  return costs.start + std::hypot(busy, memory) + (splits > 1 ? sum : 0);
+  return costs.start + overlapped + (splits > 1 ? sum : 0);
 }
 
 // Tries a kernel unsplit, and with as many splits as fill the GPU by a quarter, a half, once,

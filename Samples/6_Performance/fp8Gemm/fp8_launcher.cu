@@ -52,22 +52,18 @@ static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8
 }
 
 constexpr int STEP = TN_STEP_BYTES;
-// COSTS
-constexpr TileCosts WGMMA_COSTS[] = {{64, 64, STEP, 2, 1, {0.16, 0.02}, {0.3, 0.6}},
-                                     {128, 64, STEP, 1, 1, {0.25, 0}, {1, 0}},
-                                     {128, 128, STEP, 1, 1, {0.36, 0}, {1.4, 0}},
-                                     {128, 192, STEP, 1, 1, {0.52, 0}, {1.6, 0}},
-                                     {128, 256, STEP, 1, 1, {0.7, 0}, {1.8, 0}},
-                                     {128, 64, STEP, 1, 1.5, {0.24, 0}, {1, 0}, 2},
-                                     {128, 128, STEP, 1, 1.5, {0.34, 0}, {1.4, 0}, 2},
-                                     {128, 192, STEP, 1, 1.5, {0.48, 0}, {1.6, 0}, 2},
-                                     {128, 256, STEP, 1, 1.5, {0.66, 0}, {1.8, 0}, 2},
-                                     {64, 64, STEP, 1, 1, {0.2, 0}, {0.7, 0}},
-                                     {64, 32, STEP, 1, 1, {0.15, 0}, {0.7, 0}},
-                                     {64, 32, STEP, 2, 1, {0.1, 0.05}, {0.7, 0}}};
-constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.76, 0}, {1.05, 0.66}},
-                                   {128, 128, STEP, 1, 0.24, {2.18, 0}, {1.66, 0}}};
-// END
+constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.7, {0.066, 0.044}, {0.5, 0.8}},
+                                     {64, 64, STEP, 2, 1.5, {0.086, 0.054}, {0.6, 0}},
+                                     {64, 64, STEP, 1, 1.1, {0.139, 0}, {1, 0}},
+                                     {128, 64, STEP, 1, 1.1, {0.207, 0}, {1, 0}},
+                                     {128, 128, STEP, 1, 1.1, {0.34, 0}, {1.5, 0}},
+                                     {128, 192, STEP, 1, 1.1, {0.48, 0}, {1.9, 0}},
+                                     {128, 256, STEP, 1, 0.9, {0.647, 0}, {2.6, 0}},
+                                     {128, 128, STEP, 1, 2.2, {0.336, 0}, {1.4, 0}, /*cluster=*/2},
+                                     {128, 192, STEP, 1, 2.1, {0.476, 0}, {1.9, 0}, /*cluster=*/2},
+                                     {128, 256, STEP, 1, 2, {0.66, 0}, {2.4, 0}, /*cluster=*/2}};
+constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.75, 0.021}, {1.1, 0.5}},
+                                   {128, 128, STEP, 1, 0, {2.213, 0}, {1.8, 0}}};
 
 struct Plan {
   TileCosts tile;
@@ -77,9 +73,11 @@ struct Plan {
 template <size_t COUNT>
 static Plan best_plan(const TileCosts (&tiles)[COUNT], const Fp8Gemm &g, size_t room,
                       GpuLimits limits) {
-  constexpr int SECTOR_BYTES = 32;
-  ProductSize size = {g.m, g.n, g.k, ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n,
-                      (g.lda | g.ldb) % SECTOR_BYTES != 0};
+  // A row that starts inside a cache line takes more requests, and inside a sector more still.
+  int pitches = g.lda | g.ldb;
+  double misalignment = pitches % 32 ? 2.4 : pitches % 128 ? 1.45 : 1;
+  double bytes = ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n;
+  ProductSize size = {g.m, g.n, g.k, bytes, misalignment * g.k};
   Plan best = {};
   for (const TileCosts &tile : tiles) {
     SplitEstimate estimate = best_splits(tile, size, splits_that_fit(g.m, g.n, room), limits);

@@ -1,5 +1,7 @@
 // The fused decoder's stages as kernels: one for each, which is the fused rung, and one for all,
 // which is the persistent kernel.
+#include <algorithm>
+
 #include "compiled_arch.cuh"
 #include "llm_attention.cuh"
 #include "llm_product.cuh"
@@ -89,7 +91,9 @@ __global__ void __launch_bounds__(THREADS, 1) all_stages(const GRID_CONSTANT Pla
   run_stage<CHOOSE>(plan, layers, position, reader);
 }
 
-int most_splits(LlmShape s, int blocks) { return min(max(blocks / s.heads, 1), MOST_SPLITS); }
+int most_splits(LlmShape s, int blocks) {
+  return std::min(std::max(blocks / s.heads, 1), MOST_SPLITS);
+}
 
 // Where the mailboxes lie in the scratch, in floats.
 struct Layout {
@@ -110,7 +114,7 @@ Layout lay_out(LlmShape s, int blocks) {
 
 Plan make_plan(GpuLimits limits, const LlmStep &step) {
   LlmShape s = step.shape;
-  int blocks = min(limits.multiprocessors, MOST_BLOCKS);
+  int blocks = std::min(limits.multiprocessors, MOST_BLOCKS);
   auto product = [&](LlmArray matrix, const bf16 *gain, int partner) {
     LlmExtent extent = llm_extent(s, matrix);
     return Product{step.weights[matrix], gain,    extent.rows,
@@ -142,8 +146,8 @@ Plan make_plan(GpuLimits limits, const LlmStep &step) {
 }
 
 int shared_bytes(LlmShape s) {
-  int longest = max(max(s.hidden, s.intermediate), s.heads * s.head_size);
-  return sizeof(float) * max(WARPS + longest, attention_shared_floats(s.head_size));
+  int longest = std::max(std::max(s.hidden, s.intermediate), s.heads * s.head_size);
+  return sizeof(float) * std::max(WARPS + longest, attention_shared_floats(s.head_size));
 }
 
 // Checks the step, lets `kernels` have their shared memory, and launches begin_step().

@@ -1,4 +1,6 @@
 // The first rung: a kernel for each operation of the model, twelve for each layer.
+#include <algorithm>
+
 #include "ceil_div.cuh"
 #include "llm_numbers.cuh"
 #include "warp_reduce.cuh"
@@ -126,7 +128,7 @@ __global__ void choose_token(LlmStep step) {
 constexpr int VECTORS = 4;
 
 size_t longest_vector(LlmShape s) {
-  return max(s.hidden, max(llm_extent(s, LLM_QKV).rows, llm_extent(s, LLM_GATE_UP).rows));
+  return std::max(s.hidden, std::max(llm_extent(s, LLM_QKV).rows, llm_extent(s, LLM_GATE_UP).rows));
 }
 
 }  // namespace

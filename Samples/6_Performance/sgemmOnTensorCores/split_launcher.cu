@@ -22,17 +22,20 @@ constexpr TileCosts plain_costs(int index, int resident, double start, BlockTime
   return {tile.m, tile.n, tile.k, resident, start, step, epilogue};
 }
 constexpr TileCosts PLAIN_COSTS[] = {
-    plain_costs(0, 4, 1.5, {0.25, 0.2}, {0.1, 0.5}),
-    plain_costs(1, 4, 1.5, {0.33, 0.2}, {0.1, 0.5}), plain_costs(2, 4, 1.5, {0.3, 0.2}, {0.1, 0.5}),
-    plain_costs(3, 3, 1.5, {0.5, 0.2}, {0.3, 0.5}), plain_costs(4, 3, 1.5, {0.85, 0.2}, {1, 1})};
+    plain_costs(0, 4, 1.2, {0.219, 0.16}, {0.1, 0}),
+    plain_costs(1, 4, 1, {0.346, 0.313}, {0.2, 0}),
+    plain_costs(2, 4, 1.1, {0.268, 0.298}, {0.2, 0}),
+    plain_costs(3, 3, 1.1, {0.426, 0.334}, {0.4, 0.1}),
+    plain_costs(4, 3, 1.6, {0.602, 0.477}, {0.5, 0}),
+};
 static_assert(std::size(PLAIN_COSTS) == std::size(PLAIN_TILES), "costs for each tile");
 
 // In the order of TensorKernel. They start with the two passes that split, and end with the one for
 // unfit vectors.
-constexpr TileCosts TENSOR_COSTS[] = {{64, 64, STEP_TERMS, 2, 7, {0.35, 0.1}, {0.5, 1}},
-                                      {128, 128, STEP_TERMS, 1, 7, {1, 0.1}, {2, 1}},
-                                      {64, 64, STEP_TERMS, 2, 7, {0.2, 0.1}, {0.5, 1}},
-                                      {128, 128, STEP_TERMS, 1, 7, {0.55, 0}, {2, 1}}};
+constexpr TileCosts TENSOR_COSTS[] = {{64, 64, STEP_TERMS, 2, 3.5, {0.24, 0.374}, {1.1, 1.2}},
+                                      {128, 128, STEP_TERMS, 1, 6.3, {1.625, 0}, {4.5, 0}},
+                                      {64, 64, STEP_TERMS, 2, 6.3, {0.118, 0.079}, {1.2, 0.7}},
+                                      {128, 128, STEP_TERMS, 1, 5.5, {0.504, 0}, {6.3, 0}}};
 
 static double operand_bytes(const SplitSgemm &g) {
   return sizeof(float) * ((double)g.m + g.n) * g.k;
@@ -40,8 +43,9 @@ static double operand_bytes(const SplitSgemm &g) {
 
 static ProductSize size_of(const SplitSgemm &g, bool shorter_side_first) {
   double bytes = operand_bytes(g) + sizeof(float) * (g.beta == 0 ? 1.0 : 2.0) * g.m * g.n;
-  if (shorter_side_first) return {std::min(g.m, g.n), std::max(g.m, g.n), g.k, bytes};
-  return {g.m, g.n, g.k, bytes};
+  double vector_bytes = sizeof(float) * (double)g.k;
+  if (shorter_side_first) return {std::min(g.m, g.n), std::max(g.m, g.n), g.k, bytes, vector_bytes};
+  return {g.m, g.n, g.k, bytes, vector_bytes};
 }
 
 // Small tiles spread a few unfit vectors over the GPU, and large ones are faster for many.
@@ -61,7 +65,7 @@ static bool has_wgmma(SplitSgemmResources resources, GpuLimits limits) {
 }
 
 static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLimits limits) {
-  constexpr double SPLIT_RATE = 10e3;  // Bytes of A and B, for each multiprocessor.
+  constexpr double SPLIT_RATE = 9.5e3;  // Bytes of A and B, for each multiprocessor.
   Plan best = {};
   size_t room = resources.scratch ? resources.scratch_bytes : 0;
   for (int i = 0; i < (int)std::size(PLAIN_COSTS); i++) {
