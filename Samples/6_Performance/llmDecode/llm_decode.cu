@@ -8,6 +8,9 @@
 #include "resident_blocks.cuh"
 
 namespace llm {
+
+extern __shared__ float4 shared[];
+
 namespace {
 
 // Empties all mailboxes but the first layer's input, which gets the token's embedding.
@@ -59,7 +62,6 @@ __device__ void choose_token(const Plan &plan, int position, MailReader &reader)
 
 template <Stage STAGE>
 __device__ void run_stage(const Plan &plan, int layer, int position, MailReader &reader) {
-  extern __shared__ float4 shared[];
   float4 *vector = shared + WARPS / 4;  // After a float for each warp.
   if constexpr (STAGE == ATTEND) {
     attend(plan, layer, position, shared, reader);
