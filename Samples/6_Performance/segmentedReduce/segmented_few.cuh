@@ -131,8 +131,9 @@ TeamPlan plan_teams(GpuLimits limits, Segments segments) {
   // For each multiprocessor.
   constexpr int WARPS_TO_FILL = 32, MOST_SEGMENTS = 64, MOST_BYTES = 160 << 10;
   int filling_warps = std::min(WARPS_TO_FILL * limits.multiprocessors, MAX_PIECES);
-  bool is_wide =
-      segments.elements > 2 * AT_ONCE && segments.count <= filling_warps / WIDE_TEAM_WARPS;
+  int mean_length = segments.elements / segments.count;
+  bool blocks_fit = segments.count <= WARPS_TO_FILL / WIDE_TEAM_WARPS * limits.multiprocessors;
+  bool is_wide = segments.elements > 2 * AT_ONCE && (blocks_fit || mean_length > 2 * AT_ONCE);
   int warps = is_wide ? WIDE_TEAM_WARPS : 1;
   // Parts take several trips to meet, so a shorter piece would gain nothing.
   int trips = std::max(ceil_div(segments.elements, filling_warps * AT_ONCE), 2);
@@ -140,7 +141,7 @@ TeamPlan plan_teams(GpuLimits limits, Segments segments) {
   // Teams should make about one wave, on an array so short that uneven work matters little.
   bool pays = segments.count <= MOST_SEGMENTS * limits.multiprocessors &&
               segments.elements * sizeof(T) <= (size_t)MOST_BYTES * limits.multiprocessors &&
-              segments.elements / segments.count <= piece_length;
+              mean_length <= piece_length;
   return {pays, warps, piece_length};
 }
 

@@ -8,7 +8,7 @@
 
 namespace row_steps {
 
-constexpr int FIRST_PASS_VECTORS = 4, SECOND_PASS_VECTORS = 2;  // That a thread loads at once.
+constexpr int FIRST_PASS_VECTORS = 4;     // That a thread loads at once.
 constexpr int OTHER_SHARED_BYTES = 4096;  // Of a block: the kernel's own, and the system's.
 
 // Has L2 fetch a whole part at once, ahead of the loads that will ask for it bit by bit.
@@ -53,6 +53,8 @@ template <class Op, class T, bool KEEP>
 static __device__ void normalize_part(const RowJob &job, Part<Op> &part, Alignment alignment,
                                       int part_vectors) {
   extern __shared__ uint4 kept[];  // A thread reads only what it has written itself.
+  // Floats that wait in shared memory leave registers for more weights in flight.
+  constexpr int SECOND_PASS_VECTORS = KEEP && sizeof(T) == sizeof(float) ? 4 : 2;
   Split split = part.split;
   PeeledRow<Op, T> row(job, alignment, part.row, job.cols);
   row.narrow_to_part(part.index, part_vectors);
@@ -116,7 +118,7 @@ static __global__ void __launch_bounds__(MAX_THREADS, 1)
     Part<Op> part(job, split, round);
     if (part.row >= job.rows) return;
     normalize_part<Op, T, KEEP>(job, part, alignment, part_vectors);
-    if (!KEEP || split.rows_at_once == job.rows) return;
+    if (!KEEP || gridDim.x == job.rows * split.parts) return;  // There is only one round.
     __syncthreads();  // The next round's reductions use the same shared memory.
   }
 }

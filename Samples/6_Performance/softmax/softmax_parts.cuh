@@ -94,14 +94,14 @@ constexpr size_t SLOT_BYTES = sizeof(Slot[SLOT_ROWS][ROW_SLOTS]);
 struct Split {
   Exchange exchange;
   unsigned parts;
-  unsigned rows_at_once;  // Fewer than the job has, if the blocks work in rounds.
 };
 
 // One team's place among those of its row. Where rows are split, a block has one team.
 template <class Op>
 struct Part {
   Split split;
-  unsigned row, slot_row = 0, index = 0, flag = 0;
+  unsigned row, index = 0, flag = 0;
+  unsigned rows_past_slots = 0;  // From the third round on, rows of slots are used again.
   void *scratch;
 
   __device__ Part(const RowJob &job, Split how, unsigned round = 0)
@@ -113,8 +113,9 @@ struct Part {
     unsigned block = blockIdx.x;
     if (split.exchange == Exchange::SECOND_LAUNCH) block = gridDim.x - 1 - block;
     row = block / split.parts, index = block % split.parts;
-    slot_row = row + round % 2 * split.rows_at_once;
-    row += round * split.rows_at_once;
+    unsigned rows_at_once = gridDim.x / split.parts;
+    rows_past_slots = round / 2 * 2 * rows_at_once;
+    row += round * rows_at_once;
   }
 
   // After wait_for_previous_kernel(), and before the block's reductions.
@@ -151,7 +152,7 @@ struct Part {
   }
 
  private:
-  __device__ Slot *slots() const { return (Slot *)scratch + slot_row * ROW_SLOTS; }
+  __device__ Slot *slots() const { return (Slot *)scratch + (row - rows_past_slots) * ROW_SLOTS; }
 
   static __device__ ClusterMailbox &mailbox() {
     __shared__ ClusterMailbox of_block;
@@ -164,9 +165,9 @@ struct Part {
 template <class... Arguments>
 cudaError_t launch_in_parts(void (*kernel)(RowJob, Split, Arguments...), const Call &call,
                             Plan plan, size_t shared_bytes, Arguments... arguments) {
-  Split split = {plan.exchange, (unsigned)plan.parts,
-                 ceil_div((unsigned)call.job.rows, plan.rounds)};
-  unsigned blocks = ceil_div(split.rows_at_once, plan.rows_per_block) * split.parts;
+  Split split = {plan.exchange, (unsigned)plan.parts};
+  unsigned rows_at_once = ceil_div((unsigned)call.job.rows, plan.rounds);
+  unsigned blocks = ceil_div(rows_at_once, plan.rows_per_block) * split.parts;
   Launch launch(call, blocks, dim3(plan.threads, plan.rows_per_block), shared_bytes);
   if (split.exchange == Exchange::FIRST_LAUNCH) {
     if (cudaError_t error = launch(kernel, call.job, split, arguments...)) return error;
