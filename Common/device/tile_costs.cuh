@@ -26,8 +26,8 @@ struct TileCosts {
 struct ProductSize {
   int m, n, k;
   double bytes;  // That any kernel must read and write.
-  double
-      vector_bytes;  // What L2 delivers for a row of A or column of B, each time that it is loaded.
+  // What L2 delivers for a row of A or column of B, each time that it is loaded.
+  double vector_bytes;
 };
 
 struct SplitEstimate {

@@ -17,6 +17,7 @@
 #include "early_launch.cuh"
 #include "tma.cuh"
 #include "tn_gemm.cuh"
+#include "warp_roles.cuh"
 #include "wgmma.cuh"
 
 // One step of one row. Eight of them have the 128-byte swizzle.
@@ -189,18 +190,6 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
   });
   if (Output::WARP_BYTES) tma_store_wait<0>();
 }
-
-// True in one lane of the warp. Unlike `lane == 0`, it tells the compiler that there is only one.
-__device__ inline bool tn_elect_one() {
-  unsigned elected;
-  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
-               : "=r"(elected));
-  return elected;
-}
-
-__device__ inline void tn_sync_cluster() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
-}
 #endif
 
 template <typename Sums, int WARPGROUPS, typename Output>
@@ -221,7 +210,7 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
     barriers.full[threadIdx.x].init(1);
     barriers.empty[threadIdx.x].init(pipeline.cluster * CONSUMER_WARPS);
   }
-  pipeline.cluster > 1 ? tn_sync_cluster() : __syncthreads();
+  pipeline.cluster > 1 ? sync_cluster() : __syncthreads();
   // The shuffle shows the compiler that all lanes agree, so descriptors go in uniform registers.
   int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
   if (warp < CONSUMER_WARPS) {
@@ -230,13 +219,13 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
                              warp_memory + warp * Output::WARP_BYTES);
   } else {
     if (MOVES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-    if (tn_elect_one()) {
+    if (elect_one()) {
       tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring, warp - CONSUMER_WARPS);
     }
     __syncwarp();
   }
   // A block must outlive the last arrival at its barriers.
-  if (pipeline.cluster > 1) tn_sync_cluster();
+  if (pipeline.cluster > 1) sync_cluster();
 #else
   __trap();
 #endif

@@ -3,6 +3,7 @@
 #define LLM_PLAN_CUH
 
 #include "llm_decode.h"
+#include "prefetch.cuh"
 
 namespace llm {
 
@@ -52,11 +53,6 @@ struct Plan {
 // Work goes to a block's first warps. So its last threads are free to wait for the input, and they
 // count from the end.
 __device__ inline int receiver_index() { return THREADS - 1 - threadIdx.x; }
-
-// Asks for the memory at this address to be brought into the L2 cache, and does not wait for it.
-__device__ inline void prefetch_to_l2(const void *address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
 
 }  // namespace llm
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "merge_path.cuh"
+#include "prefetch.cuh"
 #include "segmented_span.cuh"
 #include "warp_rows.cuh"
 
@@ -117,7 +118,7 @@ __device__ Span<T> walk(T *out, const T *in, const int *offsets, MergeCut from, 
       // The next chunk is likely to need as many offsets again.
       int later = ended + 32 * MARKS_PER_LANE + OFFSETS_PER_SECTOR * lane;
       if (later < to.segment && OFFSETS_PER_SECTOR * (lane - 1) < ended - segment) {
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(offsets + later));
+        prefetch_to_l2(offsets + later);
       }
       __syncwarp();
       scan_chunk(chunk, notes, span.tail, op);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "ceil_div.cuh"
+#include "prefetch.cuh"
 #include "spmv.h"
 #include "warp_reduce.cuh"
 
@@ -157,7 +158,7 @@ static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
   int start = start_of(row), stop = start_of(row + 1);
   // The starts of any further rows come as far as L2 meanwhile, a sector for each thread.
   if (int later = first_row + THREADS + 8 * threadIdx.x; later <= end_row) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(a.row_starts + later));
+    prefetch_to_l2(a.row_starts + later);
   }
 
   // First the products, with no regard for rows. The matrix is read once, and __ldcs() tells the

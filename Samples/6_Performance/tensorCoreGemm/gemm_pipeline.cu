@@ -8,6 +8,7 @@
 #include "gemm_rungs.h"
 #include "mma_sync.cuh"
 #include "tile_order.cuh"
+#include "warp_roles.cuh"
 
 namespace gemm_hopper {
 
@@ -64,14 +65,6 @@ static __device__ void for_each_tile(Layout layout, Work work) {
     int left = (tile.x * layout.cluster.across + rank.y) * TILE_N;
     work(Place{top, left, int(i / (layout.down * layout.across))});
   }
-}
-
-// True in one lane of the warp. Unlike `lane == 0`, it tells the compiler that there is only one.
-static __device__ bool elect_one() {
-  unsigned elected;
-  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }"
-               : "=r"(elected));
-  return elected;
 }
 
 // One producer warp loads A and another B, since a narrow tile's step takes no longer than the
@@ -216,10 +209,6 @@ static __device__ void consume(const Job &job, const CUtensorMap &c, Layout layo
     }
   });
   tma_store_wait<0>();
-}
-
-static __device__ void sync_cluster() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 }
 #endif
 
