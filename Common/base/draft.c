@@ -82,3 +82,10 @@ const char *draft_finish(Draft *draft, bool whole) {
   remove(draft->name);
   return strerror(error);
 }
+
+const char *draft_obstacle(const char *path) {
+  Draft draft;
+  const char *obstacle = draft_open(&draft, path);
+  if (!obstacle) draft_finish(&draft, false);
+  return obstacle;
+}

@@ -16,5 +16,7 @@ typedef struct {
 const char *draft_open(Draft *draft, const char *path);
 // Closes the draft, and drops it unless it is `whole` and every write to it has succeeded.
 const char *draft_finish(Draft *draft, bool whole);
+// What draft_open() would return. It leaves nothing behind.
+const char *draft_obstacle(const char *path);
 
 #endif

@@ -39,9 +39,7 @@ static void refuse_if(const char *path, const char *trouble) {
 
 void file_check_path(const char *path) {
   if (!path) return;
-  Draft draft;
-  refuse_if(path, draft_open(&draft, path));
-  draft_finish(&draft, false);
+  refuse_if(path, draft_obstacle(path));
 }
 
 void image_check_path(const char *path) {

@@ -49,7 +49,7 @@ static float2 *checked_flow(FlowFrames frames, bool is_finest) {
   int width = frames.width, height = frames.height;
   size_t n = (size_t)width * height;
   float2 *flow = host_alloc(n, sizeof *flow);
-  if (width >= FLOW_LEAST_SIDE && height >= FLOW_LEAST_SIDE) {
+  if (flow_has_coarser(width, height)) {
     FlowFrames half = {checked_shrink(frames.first, width, height),
                        checked_shrink(frames.second, width, height), flow_coarser(width),
                        flow_coarser(height)};

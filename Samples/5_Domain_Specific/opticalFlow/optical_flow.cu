@@ -120,16 +120,12 @@ struct Work {
 
 }  // namespace
 
-static bool has_coarser(int width, int height) {
-  return width >= FLOW_LEAST_SIDE && height >= FLOW_LEAST_SIDE;
-}
-
 // Leaves the flow in work.now. The coarser levels' pictures go to `pyramid`.
 static cudaError_t solve_level(Work &work, FlowFrames frames, FlowSettings settings, float *pyramid,
                                cudaStream_t stream) {
   auto [first, second, width, height] = frames;
   cudaError_t error = cudaSuccess;
-  if (has_coarser(width, height)) {
+  if (flow_has_coarser(width, height)) {
     size_t pixels = (size_t)flow_coarser(width) * flow_coarser(height);
     FlowFrames coarse = {pyramid, pyramid + pixels, flow_coarser(width), flow_coarser(height)};
     error = flow_shrink(pyramid, first, width, height, stream);

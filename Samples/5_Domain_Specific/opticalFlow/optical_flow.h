@@ -4,6 +4,7 @@
 #define OPTICAL_FLOW_H
 
 #include <cuda_runtime.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,6 +29,9 @@ cudaError_t optical_flow(float2 *flow, FlowFrames frames, FlowSettings settings,
 
 // Its steps. A level of the pyramid has a coarser one while both sides are at least this long.
 enum { FLOW_LEAST_SIDE = 16 };
+static inline bool flow_has_coarser(int width, int height) {
+  return width >= FLOW_LEAST_SIDE && height >= FLOW_LEAST_SIDE;
+}
 static inline int flow_coarser(int side) { return (side + 1) / 2; }
 
 // In both, width and height are those of the finer level.
