@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "split_k.cuh"
+#include "tile_cluster.cuh"
 
 // Part of a block's time: `work` occupies its multiprocessor, and `latency` leaves that to the
 // other resident blocks.
@@ -20,7 +21,7 @@ struct TileCosts {
   int resident;  // Blocks on a multiprocessor.
   double start;
   BlockTime step, epilogue;
-  int cluster = 1;  // Tiles that run together, one above the other.
+  TileCluster cluster = {};
 };
 
 struct ProductSize {
@@ -35,9 +36,22 @@ struct SplitEstimate {
   double time = INFINITY;
 };
 
+inline int clusters_down(const TileCosts &costs, ProductSize size) {
+  return ceil_div(size.m, costs.m * costs.cluster.down);
+}
+
+inline int clusters_across(const TileCosts &costs, ProductSize size) {
+  return ceil_div(size.n, costs.n * costs.cluster.across);
+}
+
 inline double tile_count(const TileCosts &costs, ProductSize size) {
-  return (double)ceil_div(size.m, costs.m * costs.cluster) * costs.cluster *
-         ceil_div(size.n, costs.n);
+  return (double)clusters_down(costs, size) * clusters_across(costs, size) * costs.cluster.blocks();
+}
+
+// Times that overlap, but not fully. Their 4-norm is a little more than the longest.
+inline double overlapped(double a, double b, double c = 0) {
+  auto fourth = [](double x) { return x * x * x * x; };
+  return std::sqrt(std::sqrt(fourth(a) + fourth(b) + fourth(c)));
 }
 
 inline double estimate_tiles(const TileCosts &costs, ProductSize size, int splits,
@@ -50,15 +64,12 @@ inline double estimate_tiles(const TileCosts &costs, ProductSize size, int split
   double waves = std::ceil(blocks / costs.resident);
   double busy = blocks * (steps * costs.step.work + costs.epilogue.work) +
                 waves * (steps * costs.step.latency + costs.epilogue.latency);
-  double vectors_loaded = (double)size.m * ceil_div(size.n, costs.n) +
-                          (double)size.n * ceil_div(size.m, costs.m * costs.cluster);
+  double vectors_loaded =
+      (double)size.m * clusters_across(costs, size) + (double)size.n * clusters_down(costs, size);
   double l2 = vectors_loaded * size.vector_bytes / (L2_RATE * sms);
   double memory = size.bytes / (MEMORY_RATE * sms);
-  // The three overlap, but not fully. Their 4-norm is a little more than the longest.
-  auto fourth = [](double x) { return x * x * x * x; };
-  double overlapped = std::sqrt(std::sqrt(fourth(busy) + fourth(l2) + fourth(memory)));
   double sum = SUM_START + sizeof(float) * (double)size.m * size.n * splits / (SUM_RATE * sms);
-  return costs.start + overlapped + (splits > 1 ? sum : 0);
+  return costs.start + overlapped(busy, l2, memory) + (splits > 1 ? sum : 0);
 }
 
 // Tries a kernel unsplit, and with as many splits as fill the GPU by a quarter, a half, once,

@@ -1,6 +1,6 @@
 // tn_gemm.cuh's kernel for Hopper. Blocks are persistent; producer warps keep a ring of stages
 // full through TMA, and each warpgroup of consumers multiplies 64 rows. Two blocks may form a
-// cluster, in which each loads half of their common tile of B for both.
+// cluster, in which each loads half of their common tile of A or B for both.
 //
 // Its Sums type is a thread's accumulators, and has these members:
 //
@@ -15,6 +15,7 @@
 #include <algorithm>
 
 #include "early_launch.cuh"
+#include "tile_cluster.cuh"
 #include "tma.cuh"
 #include "tn_gemm.cuh"
 #include "warp_roles.cuh"
@@ -47,7 +48,7 @@ __device__ void wgmma_add(float *sums, const float (&product)[COUNT]) {
 }
 
 struct TnGrid {
-  int cluster = 1;             // Blocks, one above the other: 1 or 2.
+  TileCluster cluster = {};
   int per_multiprocessor = 1;  // Resident blocks.
 };
 
@@ -75,7 +76,8 @@ struct TnPipeline {
 
   TnSource a, b;
   TnTiles tiles;  // Those of a cluster.
-  int cluster, stages = 0;
+  TileCluster cluster;
+  int stages = 0;
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -90,12 +92,19 @@ struct TnCursor {
   }
 };
 
-template <int TILE_M, typename Work>
+// This block's column (x) and row (y) in its cluster.
+__device__ inline int2 tn_place_in(TileCluster cluster) {
+  int rank = __clusterRelativeBlockRank();
+  return cluster.across > 1 ? int2{rank, 0} : int2{0, rank};
+}
+
+template <int TILE_M, int TILE_N, typename Work>
 __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
   for (unsigned i = __clusterIdx().x; i < pipeline.tiles.count;
        i += __clusterGridDimInClusters().x) {
     TnPlace place = pipeline.tiles.place(i);
-    place.top += __clusterRelativeBlockRank() * TILE_M;
+    place.top += tn_place_in(pipeline.cluster).y * TILE_M;
+    place.left += tn_place_in(pipeline.cluster).x * TILE_N;
     work(place);
   }
 }
@@ -103,14 +112,17 @@ __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
 template <int TILE_M, int TILE_N>
 __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
                            int producer) {
-  int own_b_row = __clusterRelativeBlockRank() * pipeline.b.box_rows;
+  // Blocks side by side share their tile of A, and those one above the other their tile of B.
+  int own_a_row = tn_place_in(pipeline.cluster).x * pipeline.a.box_rows;
+  int own_b_row = tn_place_in(pipeline.cluster).y * pipeline.b.box_rows;
   TnCursor at;
   unsigned turn = 0;
-  tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
+  tn_for_each_tile<TILE_M, TILE_N>(pipeline, [&](TnPlace place) {
     int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
-    int a_rows = pipeline.a.rows_from(place.top);
+    int a_rows = pipeline.a.rows_from(place.top + own_a_row);
     int b_rows = pipeline.b.rows_from(place.left + own_b_row);
-    int bytes = (a_rows + min(pipeline.b.rows - place.left, TILE_N)) * TN_STEP_BYTES;
+    int bytes = TN_STEP_BYTES * (min(max(pipeline.a.rows - place.top, 0), TILE_M) +
+                                 min(max(pipeline.b.rows - place.left, 0), TILE_N));
     const CUtensorMap &a_map = pipeline.a.map_for(a_rows), &b_map = pipeline.b.map_for(b_rows);
     if (a_rows > 0) tma_prefetch_map(a_map);
     if (b_rows > 0) tma_prefetch_map(b_map);
@@ -118,17 +130,17 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
 #pragma unroll 1
     for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
       if (turn++ % TnPipeline::PRODUCERS != producer) continue;
-      TnRow *a = ring + at.stage * (TILE_M + TILE_N), *b = a + TILE_M + own_b_row;
+      TnRow *a = ring + at.stage * (TILE_M + TILE_N), *b = a + TILE_M;
       Mbarrier &full = barriers.full[at.stage];
       int byte = step * TN_STEP_BYTES;
       barriers.empty[at.stage].wait(at.phase - 1);
       full.arrive_expecting(bytes);
-      if (a_rows > 0) tma_load(a, a_map, place.top, byte, full);
-      if (pipeline.cluster == 1) {
-        tma_load(b, b_map, place.left, byte, full);
-      } else if (b_rows > 0) {
-        tma_load_multicast(b, b_map, place.left + own_b_row, byte, full, pipeline.cluster);
-      }
+      auto load = [&](TnRow *to, const CUtensorMap &map, int row, int sharers) {
+        sharers > 1 ? tma_load_multicast(to, map, row, byte, full, sharers)
+                    : tma_load(to, map, row, byte, full);
+      };
+      if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, pipeline.cluster.across);
+      if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, pipeline.cluster.down);
     }
   });
 }
@@ -151,7 +163,7 @@ struct TnReader {
         a(wgmma_descriptor<0>(a_rows)),
         b(wgmma_descriptor<0>(b_rows)),
         stages(pipeline.stages),
-        tells(threadIdx.x % 32 < pipeline.cluster) {
+        tells(threadIdx.x % 32 < pipeline.cluster.blocks()) {
     asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
                  : "=r"(first_empty)
                  : "r"(shared_address(barriers.empty)), "r"(tells ? threadIdx.x % 32 : 0));
@@ -180,7 +192,7 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
                            const TnRow *ring, int warp, const Output &output, void *warp_memory) {
   TnReader<TILE_M + Sums::TILE_N> reader(pipeline, barriers,
                                          ring + warp / WARPGROUP_WARPS * WGMMA_M, ring + TILE_M);
-  tn_for_each_tile<TILE_M>(pipeline, [&](TnPlace place) {
+  tn_for_each_tile<TILE_M, Sums::TILE_N>(pipeline, [&](TnPlace place) {
     await_earlier_kernel();
     Sums sums = {};
     int steps = pipeline.tiles.steps_of(place);
@@ -208,9 +220,9 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
   auto *ring = (TnRow *)(warp_memory + CONSUMER_WARPS * Output::WARP_BYTES);
   if (threadIdx.x < TnPipeline::MOST_STAGES) {
     barriers.full[threadIdx.x].init(1);
-    barriers.empty[threadIdx.x].init(pipeline.cluster * CONSUMER_WARPS);
+    barriers.empty[threadIdx.x].init(pipeline.cluster.blocks() * CONSUMER_WARPS);
   }
-  pipeline.cluster > 1 ? sync_cluster() : __syncthreads();
+  pipeline.cluster.blocks() > 1 ? sync_cluster() : __syncthreads();
   // The shuffle shows the compiler that all lanes agree, so descriptors go in uniform registers.
   int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
   if (warp < CONSUMER_WARPS) {
@@ -225,7 +237,7 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
     __syncwarp();
   }
   // A block must outlive the last arrival at its barriers.
-  if (pipeline.cluster > 1) sync_cluster();
+  if (pipeline.cluster.blocks() > 1) sync_cluster();
 #else
   __trap();
 #endif
@@ -255,19 +267,21 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   constexpr int STAGE_BYTES = (TILE_M + TILE_N) * TN_STEP_BYTES, RESERVED_BYTES = 1024;
   constexpr int FIXED_BYTES =
       sizeof(TnPipeline::Barriers) + WARPGROUPS * WARPGROUP_WARPS * Output::WARP_BYTES;
-  TnPipeline pipeline = {{}, {}, TnTiles(problem, grid.cluster * TILE_M, TILE_N), grid.cluster};
+  auto [down, across] = grid.cluster;
+  int cluster = grid.cluster.blocks();
+  TnPipeline pipeline = {{}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster};
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
   if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;
-  if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, TILE_M) ||
-      !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, TILE_N / grid.cluster)) {
+  if (!tn_describe(&pipeline.a, encode, problem.a, problem.row_bytes, TILE_M / across) ||
+      !tn_describe(&pipeline.b, encode, problem.b, problem.row_bytes, TILE_N / down)) {
     return cudaErrorInvalidValue;
   }
   // The fewest clusters that need no more waves, so that the last wave is as full as the others.
-  int resident = std::max(limits.multiprocessors * grid.per_multiprocessor / grid.cluster, 1);
+  int resident = std::max(limits.multiprocessors * grid.per_multiprocessor / cluster, 1);
   unsigned clusters = ceil_div(pipeline.tiles.count, ceil_div(pipeline.tiles.count, resident));
-  LaunchShape shape = {clusters * grid.cluster, (WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
-                       size_t(FIXED_BYTES + pipeline.stages * STAGE_BYTES), grid.cluster};
+  LaunchShape shape = {clusters * cluster, (WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
+                       size_t(FIXED_BYTES + pipeline.stages * STAGE_BYTES), cluster};
   return launch_early(limits, tn_gemm_wgmma<Sums, WARPGROUPS, Output>, shape, stream, pipeline,
                       output);
 }

@@ -212,7 +212,12 @@ cudaError_t launch(GpuLimits limits, T *out, const T *in, size_t n, bool exclusi
   // With one step or two, tiles are just so large that all blocks have one in each.
   size_t rows_in_all = ceil_div(span, WARPS * PER_ROW);
   size_t steps = ceil_div(rows_in_all, wave * most_rows);
-  size_t rows = steps > 2 ? most_rows : std::max(ceil_div(rows_in_all, wave * steps), ROWS);
+  // With more, small elements are fastest in tiles a little short of the largest, and shorter still
+  // if they must be shifted.
+  bool is_shifted = ((uintptr_t)in - (uintptr_t)out) % 16 != 0;
+  size_t best_rows = SHARES * ROWS - (sizeof(T) > 4 ? 0 : is_shifted ? 2 : 1);
+  size_t rows = steps > 2 ? std::min(most_rows, best_rows)
+                          : std::max(ceil_div(rows_in_all, wave * steps), ROWS);
   Job job = {n, exclusive, (unsigned)ceil_div(rows_in_all, rows), (int)rows, scratch};
   auto kernel = long_tiles<T, Op>;
   cudaError_t error =

@@ -3,6 +3,7 @@
 #define FP8_KERNELS_CUH
 
 #include "fp8_output.cuh"
+#include "tile_cluster.cuh"
 
 namespace fp8 {
 
@@ -26,7 +27,8 @@ cudaError_t launch_mma(int side, const Output &output, Queue queue);
 // fp8_wgmma.cu
 struct WgmmaShape {
   int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 128, 192 or 256.
-  int cluster, resident;
+  TileCluster cluster;
+  int resident;
 };
 cudaError_t require_wgmma();
 cudaError_t launch_wgmma(WgmmaShape shape, const Output &output, TmaEncoder encode, Queue queue);

@@ -52,16 +52,13 @@ static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8
 }
 
 constexpr int STEP = TN_STEP_BYTES;
-constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.7, {0.066, 0.044}, {0.5, 0.8}},
-                                     {64, 64, STEP, 2, 1.5, {0.086, 0.054}, {0.6, 0}},
-                                     {64, 64, STEP, 1, 1.1, {0.139, 0}, {1, 0}},
-                                     {128, 64, STEP, 1, 1.1, {0.207, 0}, {1, 0}},
-                                     {128, 128, STEP, 1, 1.1, {0.34, 0}, {1.5, 0}},
-                                     {128, 192, STEP, 1, 1.1, {0.48, 0}, {1.9, 0}},
-                                     {128, 256, STEP, 1, 0.9, {0.647, 0}, {2.6, 0}},
-                                     {128, 128, STEP, 1, 2.2, {0.336, 0}, {1.4, 0}, /*cluster=*/2},
-                                     {128, 192, STEP, 1, 2.1, {0.476, 0}, {1.9, 0}, /*cluster=*/2},
-                                     {128, 256, STEP, 1, 2, {0.66, 0}, {2.4, 0}, /*cluster=*/2}};
+constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.09, {0.102, 0}, {1.32, 0.08}},
+                                     {64, 64, STEP, 2, 0.54, {0.144, 0}, {1.13, 0}},
+                                     {64, 64, STEP, 1, 0.22, {0.106, 0}, {2.56, 0}},
+                                     {128, 64, STEP, 1, 1.49, {0.191, 0}, {1.16, 0}},
+                                     {128, 128, STEP, 1, 0.71, {0.321, 0}, {1.71, 0}},
+                                     {128, 192, STEP, 1, 1.13, {0.465, 0}, {1.86, 0}},
+                                     {128, 256, STEP, 1, 0.88, {0.657, 0}, {2.57, 0}}};
 constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.75, 0.021}, {1.1, 0.5}},
                                    {128, 128, STEP, 1, 0, {2.213, 0}, {1.8, 0}}};
 
@@ -70,18 +67,40 @@ struct Plan {
   SplitEstimate estimate;
 };
 
-template <size_t COUNT>
-static Plan best_plan(const TileCosts (&tiles)[COUNT], const Fp8Gemm &g, size_t room,
-                      GpuLimits limits) {
-  // A row that starts inside a cache line takes more requests, and inside a sector more still.
+// A row that starts inside a cache line takes more requests, and inside a sector more still.
+static double requests_per_line(const Fp8Gemm &g) {
   int pitches = g.lda | g.ldb;
-  double misalignment = pitches % 32 ? 2.4 : pitches % 128 ? 1.45 : 1;
+  return pitches % 32 ? 2.41 : pitches % 128 ? 1.22 : 1;
+}
+
+// A step also waits for TMA's requests. A pair shares those for one operand, but starts later.
+static TileCosts with_loads(TileCosts tile, TileCluster cluster, const Fp8Gemm &g) {
+  constexpr double REQUEST = 0.0005, PAIR_START = 1.1;
+  double rows =
+      (double)std::min(g.m, tile.m) / cluster.across + (double)std::min(g.n, tile.n) / cluster.down;
+  tile.step.work = overlapped(tile.step.work, rows * requests_per_line(g) * REQUEST);
+  tile.cluster = cluster;
+  if (cluster.blocks() > 1) tile.start += PAIR_START;
+  return tile;
+}
+
+static Plan best_plan(bool wgmma, const Fp8Gemm &g, size_t room, GpuLimits limits) {
   double bytes = ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n;
-  ProductSize size = {g.m, g.n, g.k, bytes, misalignment * g.k};
+  ProductSize size = {g.m, g.n, g.k, bytes, requests_per_line(g) * g.k};
   Plan best = {};
-  for (const TileCosts &tile : tiles) {
+  auto consider = [&](const TileCosts &tile) {
     SplitEstimate estimate = best_splits(tile, size, splits_that_fit(g.m, g.n, room), limits);
     if (estimate.time < best.estimate.time) best = {tile, estimate};
+  };
+  if (!wgmma) {
+    for (const TileCosts &tile : MMA_COSTS) consider(tile);
+    return best;
+  }
+  for (const TileCosts &tile : WGMMA_COSTS) {
+    consider(with_loads(tile, {}, g));
+    if (tile.m * tile.n * tile.resident < 128 * 64) continue;  // Pairs of these gain nothing.
+    if (g.m > tile.m) consider(with_loads(tile, ONE_ABOVE_THE_OTHER, g));
+    if (g.n > tile.n) consider(with_loads(tile, SIDE_BY_SIDE, g));
   }
   return best;
 }
@@ -128,8 +147,7 @@ cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources
   if (cudaError_t error = align(g.a, g.lda, g.m, g.k, scratch, queue)) return error;
   if (cudaError_t error = align(g.b, g.ldb, g.n, g.k, scratch, queue)) return error;
   bool wgmma = has_wgmma(resources.encode, limits);
-  Plan plan = wgmma ? best_plan(WGMMA_COSTS, g, room - copies, limits)
-                    : best_plan(MMA_COSTS, g, room - copies, limits);
+  Plan plan = best_plan(wgmma, g, room - copies, limits);
   Output output = output_of(g, plan.estimate.splits, scratch);
   WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident};
   cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, queue)
@@ -151,9 +169,9 @@ cudaError_t fp8_rung_stages(Fp8Gemm g, cudaStream_t stream) {
 }
 
 cudaError_t fp8_rung_wgmma(Fp8Gemm g, TmaEncoder encode, cudaStream_t stream) {
-  return wgmma_rung({128, 128, /*cluster=*/1, /*resident=*/1}, g, encode, stream);
+  return wgmma_rung({128, 128, /*cluster=*/{}, /*resident=*/1}, g, encode, stream);
 }
 
 cudaError_t fp8_rung_wide(Fp8Gemm g, TmaEncoder encode, cudaStream_t stream) {
-  return wgmma_rung({128, 192, /*cluster=*/2, /*resident=*/1}, g, encode, stream);
+  return wgmma_rung({128, 192, ONE_ABOVE_THE_OTHER, /*resident=*/1}, g, encode, stream);
 }

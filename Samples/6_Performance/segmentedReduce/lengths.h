@@ -5,13 +5,14 @@
 #include "segmented_reduce.h"
 
 // For choice_option(), in the order of the enum.
-#define LENGTH_CHOICES "equal|uniform|skewed|gaps|one-giant"
+#define LENGTH_CHOICES "equal|uniform|skewed|gaps|one-giant|sorted"
 typedef enum {
   LENGTHS_EQUAL,
   LENGTHS_UNIFORM,    // From 0 to twice the mean.
   LENGTHS_SKEWED,     // A power law: most are short, and a few hold much of the array.
   LENGTHS_GAPS,       // Uniform, with long runs of empty ones between.
   LENGTHS_ONE_GIANT,  // Uniform, but one holds half of the array.
+  LENGTHS_SORTED,     // Skewed, with the longest first.
   LENGTHS_COUNT
 } Lengths;
 const char *lengths_name(Lengths pattern);

@@ -10,25 +10,22 @@
 
 #include "block_slots.cuh"
 #include "early_launch.cuh"
+#include "segmented_folds.cuh"
 #include "segmented_reduce.h"
-#include "warp_rows.cuh"
 #include "warp_search.cuh"
 
 namespace segmented_any {
 
-constexpr int FEW_WARPS = 8, FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
-
-// What a warp loads in one trip to memory.
-template <typename T>
-constexpr int AT_ONCE = 2 * WarpRows<T, 4>::ELEMENTS;
+constexpr int FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
+constexpr int TINY_ROWS = 4;  // The segments that a lane takes at once, if they are tiny and many.
 
 struct FewPlan {
-  bool pays;              // Beside the merge path.
-  int segments_per_warp;  // Or 0, for a block each.
+  bool pays;             // Beside the merge path.
+  int rows, row_length;  // A warp's segments. The length is 0 if each has a block.
   int warps;  // In a block: a power of two, and FEW_WARPS unless each segment has a block.
   int segment_blocks;
   int most_for_lane, most_for_warp, most_for_block;  // Lengths. The last is at least a piece's.
-  int piece_length;
+  int piece_length, pieces;
 };
 
 // A very long segment is longer than a piece, so at most one begins in each, and one goes on into
@@ -39,64 +36,6 @@ struct PieceScratch {
   block_slots::Line lines[1 + 2 * MAX_PIECES * block_slots::lines_for(sizeof(T))];
 };
 
-// Lane 0 gets the result. An n under 0 counts as 0.
-template <typename T, typename Op>
-__device__ T fold_by_warp(const T *array, int n, Op op) {
-  if (n <= 32) {
-    int lane = threadIdx.x % 32;
-    return warp_fold(lane < n ? array[lane] : op.identity(), op);
-  }
-  using Rows = WarpRows<T, 4>;
-  T total = op.identity();
-#pragma unroll 1
-  for (int first = -Rows::lead(array); first < n; first += 2 * Rows::ELEMENTS) {
-    Rows earlier, later;
-    bool has_later = first + Rows::ELEMENTS < n;
-    earlier.load(array, n, first, op.identity());
-    if (has_later) later.load(array, n, first + Rows::ELEMENTS, op.identity());
-    total = earlier.accumulate(total, op);
-    if (has_later) total = later.accumulate(total, op);
-  }
-  return Rows::finish_total(total, op);
-}
-
-// Combines a value from lane 0 of each warp, in their order. Thread 0 gets the result.
-template <typename T, typename Op>
-__device__ T fold_warps(T value, Op op) {
-  __shared__ T of_warp[FEW_WARPS];
-  if (threadIdx.x % 32 == 0) of_warp[threadIdx.x / 32] = value;
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    for (int i = 1; i < FEW_WARPS && i < blockDim.x / 32; i++) value = op(value, of_warp[i]);
-  }
-  __syncthreads();
-  return value;
-}
-
-// Thread 0 gets the result.
-template <typename T, typename Op>
-__device__ T fold_by_block(const T *array, int n, Op op) {
-  constexpr int ROW = WarpRows<T, 4>::PER_ROW;
-  int log_warps = __ffs(blockDim.x / 32) - 1;
-  int each = (((ceil_div(n, ROW) - 1) >> log_warps) + 1) * ROW, first = threadIdx.x / 32 * each;
-  T total = fold_by_warp(array + first, min(n - first, each), op);
-  return n <= ROW ? total : fold_warps(total, op);
-}
-
-template <typename T, typename Op>
-__device__ T fold_by_lane(const T *array, int n, Op op) {
-  constexpr int IN_FLIGHT = 8;
-  T total = op.identity();
-#pragma unroll 1
-  for (int first = 0; first < n; first += IN_FLIGHT) {
-    T values[IN_FLIGHT];
-    for (int i = 0; i < IN_FLIGHT; i++)
-      values[i] = first + i < n ? array[first + i] : op.identity();
-    for (T value : values) total = op(total, value);
-  }
-  return total;
-}
-
 template <typename T, typename Op>
 __device__ void reduce_by_block(T *out, const T *in, const int *offsets, int segment, FewPlan plan,
                                 Op op) {
@@ -106,40 +45,64 @@ __device__ void reduce_by_block(T *out, const T *in, const int *offsets, int seg
   if (threadIdx.x == 0) out[segment] = total;
 }
 
-// A lane looks at each segment, and by its length reduces it, or passes it to its warp or block.
-// The warps of a block are far apart, in case the long segments are close together.
-template <typename T, typename Op>
-__device__ void reduce_own_segments(T *out, const T *in, Segments segments, FewPlan plan, Op op) {
-  __shared__ unsigned passed_to_block[FEW_WARPS];
-  auto first_of = [&](int warp) {
-    return int(warp * plan.segment_blocks + blockIdx.x) * plan.segments_per_warp;
+// A lane looks at ROWS segments. It reduces the short ones, and queues the others for the block's
+// warps to share out, or for the whole block. Strips of neighbouring segments are dealt to the
+// blocks in turn, in case the long segments are close together.
+template <int ROWS, typename T, typename Op>
+__device__ void reduce_own_segments(T *out, const T *in, Segments segments, int block, FewPlan plan,
+                                    Op op) {
+  constexpr int SEGMENTS = FEW_THREADS * ROWS, STRIP = ROWS > 1 ? 32 : 8;
+  __shared__ int queue[SEGMENTS], for_warps, for_block;  // From its front, and from its back.
+  if (threadIdx.x == 0) for_warps = for_block = 0;
+  __syncthreads();
+  int lane = threadIdx.x % 32, warp = threadIdx.x / 32, begins[ROWS], lengths[ROWS];
+  int strip_length = min(plan.row_length, STRIP);
+  auto segment_in = [&](int row) {
+    int strip = (lane / STRIP * FEW_WARPS + warp) * ROWS + row;
+    return (strip * plan.segment_blocks + block) * strip_length + lane % STRIP;
   };
-  int lane = threadIdx.x % 32, first = first_of(threadIdx.x / 32), begin = 0, length = -1;
   await_earlier_kernel();
-  if (lane < plan.segments_per_warp && first + lane < segments.count) {
-    begin = segments.offsets[first + lane];
-    length = segments.offsets[first + lane + 1] - begin;
+  let_next_kernel_start();
+  for (int r = 0; r < ROWS; r++) {
+    bool exists = lane % STRIP < strip_length && segment_in(r) < segments.count;
+    begins[r] = exists ? segments.offsets[segment_in(r)] : 0;
+    lengths[r] = (exists ? segments.offsets[segment_in(r) + 1] : -1) - begins[r];
   }
-  unsigned longest = __ballot_sync(~0U, length > plan.most_for_warp);
-  unsigned longer = __ballot_sync(~0U, length > plan.most_for_lane) & ~longest;
-  if (lane == 0) passed_to_block[threadIdx.x / 32] = longest;
-  bool block_has_work = __syncthreads_or(longest);
-  if (length >= 0 && length <= plan.most_for_lane) {
-    out[first + lane] = fold_by_lane(in + begin, length, op);
-  }
-#pragma unroll 1
-  for (; longer; longer &= longer - 1) {
-    int i = __ffs(longer) - 1;
-    T total = fold_by_warp(in + from_lane(begin, i), from_lane(length, i), op);
-    if (lane == 0) out[first + i] = total;
-  }
-  if (!block_has_work) return;
-#pragma unroll 1
-  for (int warp = 0; warp < FEW_WARPS; warp++) {
-#pragma unroll 1
-    for (unsigned left = passed_to_block[warp]; left; left &= left - 1) {
-      reduce_by_block(out, in, segments.offsets, first_of(warp) + __ffs(left) - 1, plan, op);
+  // With one segment to a warp, there is nothing to share out.
+  if (ROWS == 1 && plan.row_length == 1) {
+    if (int length = from_lane(lengths[0], 0); length >= 0 && length <= plan.most_for_warp) {
+      T total = fold_by_warp(in + from_lane(begins[0], 0), length, op);
+      if (lane == 0) out[segment_in(0)] = total;
+      lengths[0] = -1;
     }
+  }
+  for (int r = 0; r < ROWS; r++) {
+    if (lengths[r] <= plan.most_for_lane) continue;
+    if (lengths[r] <= plan.most_for_warp) {
+      queue[atomicAdd(&for_warps, 1)] = segment_in(r);
+    } else if (lengths[r] <= plan.most_for_block) {
+      queue[SEGMENTS - 1 - atomicAdd(&for_block, 1)] = segment_in(r);
+    }
+    lengths[r] = -1;
+  }
+  __syncthreads();
+
+  T totals[ROWS];
+  fold_by_lane(totals, in, begins, lengths, op);
+  for (int r = 0; r < ROWS; r++) {
+    if (lengths[r] >= 0) out[segment_in(r)] = totals[r];
+  }
+  // Several of the longest keep the warps busy as well, with no barriers.
+  int by_block = for_block < FEW_WARPS / 2 ? for_block : 0;
+#pragma unroll 1
+  for (int i = by_block - for_block + warp; i < for_warps; i += FEW_WARPS) {
+    int segment = queue[i < 0 ? SEGMENTS + i : i], begin = segments.offsets[segment];
+    T total = fold_by_warp(in + begin, segments.offsets[segment + 1] - begin, op);
+    if (lane == 0) out[segment] = total;
+  }
+#pragma unroll 1
+  for (int i = SEGMENTS - by_block; i < SEGMENTS; i++) {
+    reduce_by_block(out, in, segments.offsets, queue[i], plan, op);
   }
 }
 
@@ -169,18 +132,27 @@ __device__ void reduce_part(T *result, const T *in, int begin, int end, int piec
   if (threadIdx.x == 0) *result = total;
 }
 
-// The first blocks take the segments, and the others the pieces.
-template <typename T, typename Op>
-__global__ void __launch_bounds__(FEW_THREADS, 4)
+#if __CUDA_ARCH__ >= 900
+constexpr int WIDE_RESIDENT_BLOCKS = 4;
+#else
+constexpr int WIDE_RESIDENT_BLOCKS = 3;  // With four, elements of more than 4 bytes would spill.
+#endif
+
+// The first blocks take the pieces, which need longest, and the others the segments.
+template <int ROWS, typename T, typename Op>
+__global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLOCKS : 4)
     reduce_few_segments(T *out, const T *in, Segments segments, FewPlan plan, Op op,
                         PieceScratch<T> *scratch) {
-  int piece = blockIdx.x - plan.segment_blocks;
-  if (piece < 0 && plan.segments_per_warp) return reduce_own_segments(out, in, segments, plan, op);
+  int piece = blockIdx.x, block = piece - plan.pieces;
+  if (block >= 0 && (ROWS > 1 || plan.row_length)) {
+    return reduce_own_segments<ROWS>(out, in, segments, block, plan, op);
+  }
   const int *offsets = segments.offsets;
   int first = piece * plan.piece_length;
   int last = min(first + plan.piece_length, segments.elements) - 1;
   await_earlier_kernel();
-  if (piece < 0) return reduce_by_block(out, in, offsets, blockIdx.x, plan, op);
+  let_next_kernel_start();
+  if (block >= 0) return reduce_by_block(out, in, offsets, block, plan, op);
   int holders[2];  // The segments that hold the first element and the last.
   search_by_warp(holders, segments.count, [=](int which, int segment) {
     return offsets[segment + 1] <= (which ? last : first);
@@ -198,7 +170,6 @@ __global__ void __launch_bounds__(FEW_THREADS, 4)
 template <typename T>
 FewPlan plan_few(GpuLimits limits, Segments segments) {
   constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 256 << 10;  // For each multiprocessor.
-  constexpr int LANE_LENGTH = 64;
   int filling = WARPS_TO_FILL * limits.multiprocessors, count = segments.count;
   int mean_length = segments.elements / count;
   FewPlan plan = {};
@@ -207,26 +178,36 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
                             ? segments.elements > AT_ONCE<T>
                             : count <= filling / 2 && mean_length > AT_ONCE<T>;
   if (has_block_each) {
-    while (count * plan.warps > filling) plan.warps /= 2;
+    // A quarter of the wave is left for the pieces.
+    while (plan.warps > 1 && count * plan.warps > filling / 4 * 3) plan.warps /= 2;
     plan.segment_blocks = count;
   } else {
-    plan.segments_per_warp = std::min(ceil_div(count, filling), 32);
-    plan.segment_blocks = ceil_div(count, plan.segments_per_warp * FEW_WARPS);
-    plan.most_for_lane = plan.segments_per_warp > 1 ? LANE_LENGTH : -1;
+    plan.rows = mean_length < 3 && count > 64 * filling ? TINY_ROWS : 1;
+    plan.row_length = std::min(ceil_div(count, filling * plan.rows), 32);
+    plan.segment_blocks = ceil_div(count, plan.rows * plan.row_length * FEW_WARPS);
+    plan.most_for_lane = plan.rows > 1 ? 16 : mean_length < 12 ? 32 : 64;
+    if (plan.row_length == 1) plan.most_for_lane = -1;
     plan.most_for_warp = std::clamp(mean_length, AT_ONCE<T> / 2, 4 * AT_ONCE<T>) * 4;
   }
   // Pieces most often find nothing to do, so they should not need a wave of their own.
-  int trip = plan.warps * AT_ONCE<T>,
-      busy = mean_length > 2 * trip ? 0 : plan.segment_blocks * plan.warps;
-  int pieces = std::clamp(std::max(filling - busy, filling / 4) / plan.warps, 1, MAX_PIECES);
+  int trip = plan.warps * AT_ONCE<T>;
+  int busy = mean_length > 2 * trip ? 0 : plan.segment_blocks * plan.warps;
+  int pieces =
+      std::clamp(std::max({filling - busy, filling / 4, busy / 8}) / plan.warps, 1, MAX_PIECES);
   plan.piece_length = ceil_div(segments.elements / pieces + 1, trip) * trip;
   // Parts take about two trips to meet, so a shorter segment would gain nothing from pieces.
   plan.most_for_block = 2 * plan.piece_length;
+  bool needs_pieces = segments.elements > plan.most_for_block;
+  plan.pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
   size_t most_bytes =
       (size_t)MOST_BYTES * limits.multiprocessors / (mean_length > plan.most_for_block ? 4 : 1);
-  // Blocks should make about one wave, on an array so short that uneven work matters little. A warp
-  // takes its longer segments in turn. The more of them fit a lane, the more it may have.
-  int most_per_warp = mean_length <= 8 ? 4 * 32 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
+  // Blocks should make few waves, on an array so short that uneven work matters little. The more
+  // segments fit a lane, the more a warp may have.
+  int most_per_warp = mean_length < 3     ? 512
+                      : mean_length <= 8  ? 96
+                      : mean_length <= 18 ? 32
+                      : mean_length < 32  ? 8
+                                          : 3;
   plan.pays =
       ceil_div(count, filling) <= most_per_warp && segments.elements * sizeof(T) <= most_bytes;
   return plan;
@@ -235,10 +216,10 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
 template <typename T, typename Op>
 cudaError_t launch_few(GpuLimits limits, FewPlan plan, T *out, const T *in, Segments segments,
                        Op op, PieceScratch<T> *scratch, cudaStream_t stream) {
-  bool needs_pieces = segments.elements > plan.most_for_block;
-  int pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
-  return launch_early(limits, reduce_few_segments<T, Op>, plan.segment_blocks + pieces,
-                      32 * plan.warps, 0, stream, out, in, segments, plan, op, scratch);
+  auto kernel =
+      plan.rows > 1 ? reduce_few_segments<TINY_ROWS, T, Op> : reduce_few_segments<1, T, Op>;
+  return launch_early(limits, kernel, plan.pieces + plan.segment_blocks, 32 * plan.warps, 0, stream,
+                      out, in, segments, plan, op, scratch);
 }
 
 }  // namespace segmented_any

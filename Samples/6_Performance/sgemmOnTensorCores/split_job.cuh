@@ -140,6 +140,7 @@ cudaError_t launch_plain(int tile, const SplitSgemm &g, const Result &result, Qu
 // split_vector.cu: the same where m or n is 1.
 struct VectorTile {
   int vectors, terms;
+  bool k_major;
 };
 VectorTile vector_tile(const SplitSgemm &g);
 cudaError_t launch_by_vector(const SplitSgemm &g, const Result &result, Queue queue);

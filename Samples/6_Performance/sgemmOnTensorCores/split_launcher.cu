@@ -33,7 +33,8 @@ constexpr TileCosts PLAIN_COSTS[] = {
 static_assert(std::size(PLAIN_COSTS) == std::size(PLAIN_TILES), "costs for each tile");
 
 static TileCosts vector_costs(VectorTile tile) {
-  return {1, tile.vectors, tile.terms, 2, 1.3, {0.7, 0.1}, {0.15, 0.2}};
+  if (tile.k_major) return {1, tile.vectors, tile.terms, 4, 0.54, {0.27, 0.31}, {0.05, 0.11}};
+  return {1, tile.vectors, tile.terms, 2, 0.31, {0.37, 0.37}, {0.27, 0.12}};
 }
 
 // In the order of TensorKernel. They start with the two passes that split, and end with the one for

@@ -131,7 +131,7 @@ cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, co
       return launch_tn_gemm_mma<MmaProduct, 128>(limits, problem, output, stream);
     case TensorKernel::WGMMA_64:
       return launch_tn_gemm_wgmma<WgmmaSums<64>, 1>(
-          limits, problem, {/*cluster=*/1, /*per_multiprocessor=*/2}, output, encode, stream);
+          limits, problem, {/*cluster=*/{}, /*per_multiprocessor=*/2}, output, encode, stream);
     default:
       return launch_tn_gemm_wgmma<WgmmaSums<128>, 2>(limits, problem, {}, output, encode, stream);
   }

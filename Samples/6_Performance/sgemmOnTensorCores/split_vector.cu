@@ -6,14 +6,16 @@
 
 namespace split {
 
-constexpr int THREADS = 512, IN_FLIGHT = 16;
+constexpr int IN_FLIGHT = 16;
 
 // A block has a tile of vectors, and the threads of each share out its terms. A warp reads 32
 // neighbours: terms if the vectors lie along k, and otherwise vectors.
 template <bool K_MAJOR>
-constexpr int VECTORS = K_MAJOR ? THREADS / 32 : 32;
+constexpr int VECTORS = K_MAJOR ? 8 : 32;
 template <bool K_MAJOR>
-constexpr int SLICES = THREADS / VECTORS<K_MAJOR>;
+constexpr int SLICES = K_MAJOR ? 32 : 16;
+template <bool K_MAJOR>
+constexpr int THREADS = VECTORS<K_MAJOR> *SLICES<K_MAJOR>;
 
 struct VectorJob {
   Vectors one, many;
@@ -23,7 +25,8 @@ struct VectorJob {
 };
 
 template <bool K_MAJOR>
-static __global__ void __launch_bounds__(THREADS, 2) by_vector(const GRID_CONSTANT VectorJob job) {
+static __global__ void __launch_bounds__(THREADS<K_MAJOR>, 1024 / THREADS<K_MAJOR>)
+    by_vector(const GRID_CONSTANT VectorJob job) {
   constexpr int TILE = VECTORS<K_MAJOR>, STRIDE = SLICES<K_MAJOR>;
   __shared__ float sums[STRIDE][TILE + 1];
   int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
@@ -63,8 +66,8 @@ static VectorJob job_of(const SplitSgemm &g) {
 }
 
 VectorTile vector_tile(const SplitSgemm &g) {
-  return job_of(g).many.k_major ? VectorTile{VECTORS<true>, SLICES<true> * IN_FLIGHT}
-                                : VectorTile{VECTORS<false>, SLICES<false> * IN_FLIGHT};
+  return job_of(g).many.k_major ? VectorTile{VECTORS<true>, SLICES<true> * IN_FLIGHT, true}
+                                : VectorTile{VECTORS<false>, SLICES<false> * IN_FLIGHT, false};
 }
 
 cudaError_t launch_by_vector(const SplitSgemm &g, const Result &result, Queue queue) {
@@ -74,7 +77,8 @@ cudaError_t launch_by_vector(const SplitSgemm &g, const Result &result, Queue qu
   job.result = result;
   dim3 blocks(ceil_div(job.many.count, tile.vectors), result.partials.splits);
   return launch_early(queue.limits, job.many.k_major ? by_vector<true> : by_vector<false>,
-                      LaunchShape{blocks, THREADS}, queue.stream, job);
+                      LaunchShape{blocks, job.many.k_major ? THREADS<true> : THREADS<false>},
+                      queue.stream, job);
 }
 
 }  // namespace split

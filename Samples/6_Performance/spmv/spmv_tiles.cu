@@ -7,29 +7,18 @@
 #include <algorithm>
 
 #include "ceil_div.cuh"
+#include "early_launch.cuh"
 #include "prefetch.cuh"
 #include "spmv.h"
+#include "spmv_pieces.cuh"
 #include "warp_reduce.cuh"
+
+using namespace spmv_pieces;
 
 constexpr int THREADS = 256;
 constexpr int SLACK = 96;     // A cut moves back by up to this many entries, to keep a row whole.
 constexpr int LONG_ROW = 32;  // With more entries than this for each of its lanes.
 static_assert(THREADS % 32 == 0, "padded() is applied to THREADS and to threadIdx.x apart");
-
-namespace {
-
-// Where a tile begins. The plan has one for each tile, and one for the end.
-struct alignas(16) Cut {
-  int row, entry;
-  int row_start, row_stop;  // The cut splits its row if row_start < entry. The rest is for that.
-  int first_tile, pieces;
-  // All 0 between products. A mailbox holds a tag and the sum of a piece: [1] for the piece after
-  // the cut, and [0] for the one before, if that is the row's first.
-  unsigned arrivals;
-  unsigned long long mailboxes[2];
-};
-
-}  // namespace
 
 // Row r's mark has place row_starts[r + 1] + r in the list. A binary search counts those before
 // each cut.
@@ -49,46 +38,6 @@ static __global__ void find_cuts(Cut *cuts, int tiles, int step, SpmvMatrix a) {
   if (low == a.rows || entry - start <= SLACK) entry = start;
   int first_tile = (start + low + SLACK) / step, last_tile = (stop + low) / step;
   cuts[tile] = {low, entry, start, stop, first_tile, last_tile - first_tile + 1, 0, {0, 0}};
-}
-
-// A warp hands in one piece of a split row. Pieces form groups of 32, and the warp that completes a
-// group adds it up and hands that in, as a piece of a larger group. So the order of the additions
-// is fixed, and no block waits for one that has yet to run. `cuts` begins at the first piece.
-static __device__ void join_pieces(float *y, float sum, Cut *cuts, int piece, int pieces) {
-  auto mailbox = [&](int p) -> volatile unsigned long long * {
-    return p ? &cuts[p].mailboxes[1] : &cuts[1].mailboxes[0];
-  };
-  int lane = threadIdx.x % 32;
-  if (pieces == 2) {  // One trip to L2 will do: whoever finds the other's sum adds it.
-    if (lane > 0) return;
-    unsigned long long mail = atomicExch(cuts[1].mailboxes, 1ULL << 32 | __float_as_uint(sum));
-    if (!mail) return;
-    *y = sum + __uint_as_float((unsigned)mail);
-    cuts[1].mailboxes[0] = 0;
-    return;
-  }
-  for (int level = 0; pieces > 1 << level; level += 5) {
-    int first = piece & ~((32 << level) - 1);
-    int members = min(((pieces - 1 - first) >> level) + 1, 32);
-    if (members > 1) {
-      unsigned *arrivals = &cuts[first + (1 << level)].arrivals, earlier = 0;
-      unsigned long long tag = level + 1;  // A mailbox serves on several levels.
-      if (lane == 0) {
-        *mailbox(piece) = tag << 32 | __float_as_uint(sum);
-        earlier = atomicInc(arrivals, members - 1);  // The last one sets it back to 0.
-      }
-      if (__shfl_sync(~0U, earlier, 0) < members - 1) return;
-      // All sums have been sent. To wait for any that is still on its way costs less than a fence.
-      unsigned long long mail = 0;
-      if (lane < members) {
-        while (mail >> 32 != tag) mail = *mailbox(first + (lane << level));
-        *mailbox(first + (lane << level)) = 0;
-      }
-      sum = warp_reduce_sum(__uint_as_float((unsigned)mail));
-    }
-    piece = first;
-  }
-  if (lane == 0) *y = sum;
 }
 
 // One float of padding in 32, or rows of an even length would start in the same few banks. The
@@ -142,19 +91,37 @@ constexpr int RESIDENT_BLOCKS = 2048 / THREADS;
 constexpr int RESIDENT_BLOCKS = 1024 / THREADS;
 #endif
 
+constexpr int FEW_ITEMS = 4, MANY_ITEMS = 8;
+
 template <int ITEMS>
 static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
-    multiply(float *y, SpmvMatrix a, const float *x, Cut *cuts) {
+    multiply(float *y, SpmvMatrix a, const float *x, Cut *cuts, int tiles) {
   __shared__ float products[THREADS * ITEMS / 32 * 33];
-  int tile = blockIdx.x;
+  __shared__ int absent_at[2];
+  int tile = blockIdx.x * gridDim.y + blockIdx.y;
+  if (tile >= tiles) return;
+  await_earlier_kernel();
   // The tile's entries are begin to end, and its whole rows first_row to end_row.
   int begin = cuts[tile].entry, end = cuts[tile + 1].entry, base = begin & ~31;
   int first_row = cuts[tile].row + (cuts[tile].row_start < begin), end_row = cuts[tile + 1].row;
 
+  // The last two warps, which have the least to do, take the rows that the tile's two cuts split.
+  // Both may split the same one. In a small matrix they arrive now, which saves a trip at the end.
+  constexpr bool ARRIVES_EARLY = ITEMS == FEW_ITEMS;
+  int side = (int)(threadIdx.x / 32) - (THREADS / 32 - 2), absent = NOT_ARRIVED;
+  auto has_piece = [&](const Cut &cut) {
+    return cut.row_start < cut.entry && (side == 0 || cut.row_start >= begin);
+  };
+  bool arrives = ARRIVES_EARLY && side >= 0 && threadIdx.x % 32 == 0;
+  if (arrives && has_piece(cuts[tile + side])) {
+    int first_tile = cuts[tile + side].first_tile, pieces = cuts[tile + side].pieces;
+    if (pieces > 2) absent = Group(tile - first_tile, pieces, 0).arrive(cuts + first_tile, 0);
+  }
+
   // The fewer rows the tile has, the more lanes share each: a power of 2, up to a warp.
   int log_lanes = max(0, min(5, __clz(end_row - first_row - 1) - __clz(THREADS - 1)));
   int row = first_row + (threadIdx.x >> log_lanes);
-  auto start_of = [&](int r) { return __ldg(a.row_starts + (unsigned)min(r, end_row)); };
+  auto start_of = [&](int r) { return a.row_starts[(unsigned)min(r, end_row)]; };
   int start = start_of(row), stop = start_of(row + 1);
   // The starts of any further rows come as far as L2 meanwhile, a sector for each thread.
   if (int later = first_row + THREADS + 8 * threadIdx.x; later <= end_row) {
@@ -173,10 +140,11 @@ static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
       values[k] = __ldcs(a.values + i);
     }
     __syncwarp();  // Keeps the compiler from waiting for some loads before it has started all.
-    for (int k = 0; k < ITEMS; k++) values[k] *= __ldg(x + columns[k]);
+    for (int k = 0; k < ITEMS; k++) values[k] *= x[columns[k]];
     for (int k = 0; k < ITEMS; k++) products[padded(threadIdx.x) + k * padded(THREADS)] = values[k];
   }
   if (threadIdx.x == 0) products[ZERO_SLOT] = 0;
+  if (arrives) absent_at[side] = absent;
   __syncthreads();
 
   // Then the sums of the whole rows.
@@ -188,18 +156,14 @@ static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
     if (row - row_in_warp < end_row) start = start_of(row), stop = start_of(row + 1);
   }
 
-  // The last two warps, which had the least to do, take the rows that the tile's two cuts split.
-  // Both may split the same one.
-  int side = (int)(threadIdx.x / 32) - (THREADS / 32 - 2);
   if (side < 0) return;
   const Cut cut = cuts[tile + side];
-  if (cut.row_start == cut.entry || (side == 1 && cut.row_start < begin)) return;
+  if (!has_piece(cut)) return;
   float sum =
       warp_sum_of(products, max(cut.row_start, begin) - base, min(cut.row_stop, end) - base);
-  join_pieces(y + cut.row, sum, cuts + cut.first_tile, tile - cut.first_tile, cut.pieces);
+  join_pieces(y + cut.row, sum, cuts + cut.first_tile, tile - cut.first_tile, cut.pieces,
+              ARRIVES_EARLY ? absent_at[side] : NOT_ARRIVED);
 }
-
-constexpr int FEW_ITEMS = 4, MANY_ITEMS = 8;
 
 // A block loads THREADS * items entries: a step, the slack, and up to 32 to start on a cache line.
 static int least_tiles(SpmvMatrix a, int items) {
@@ -214,11 +178,15 @@ struct Tiling {
 
 }  // namespace
 
+static int resident_tiles(GpuLimits limits) {
+  return limits.multiprocessors * limits.threads_per_multiprocessor / THREADS;
+}
+
 static Tiling tiling_for(GpuLimits limits, SpmvMatrix a) {
   // Small tiles spread a small matrix over the GPU, and end sooner. Once they no longer fit on it
   // all together, large ones do better, with more loads in flight.
-  int sms = limits.multiprocessors, resident = sms * limits.threads_per_multiprocessor / THREADS;
-  int items = least_tiles(a, FEW_ITEMS) <= resident ? FEW_ITEMS : MANY_ITEMS;
+  int sms = limits.multiprocessors;
+  int items = least_tiles(a, FEW_ITEMS) <= resident_tiles(limits) ? FEW_ITEMS : MANY_ITEMS;
   // Shorter steps give all multiprocessors the same number of tiles, which is under twice as many.
   int tiles = least_tiles(a, items), size = a.rows + a.nonzeros;
   if (tiles > sms) tiles = ceil_div(tiles, sms) * sms;
@@ -238,8 +206,11 @@ cudaError_t spmv_for(GpuLimits limits, float *y, SpmvMatrix a, const float *x, v
                      cudaStream_t stream) {
   auto [items, step, tiles] = tiling_for(limits, a);
   auto kernel = items == FEW_ITEMS ? multiply<FEW_ITEMS> : multiply<MANY_ITEMS>;
-  kernel<<<tiles, THREADS, 0, stream>>>(y, a, x, (Cut *)plan);
-  return cudaGetLastError();
+  // Neighbouring tiles often need the same part of x. Blocks are dealt to the multiprocessors in
+  // turn, so in a single wave, a column of this grid tends to share an L1 cache.
+  int run = tiles <= resident_tiles(limits) ? ceil_div(tiles, limits.multiprocessors) : 1;
+  return launch_early(limits, kernel, dim3(ceil_div(tiles, run), run), THREADS, 0, stream, y, a, x,
+                      (Cut *)plan, tiles);
 }
 
 cudaError_t spmv_plan(void *plan, SpmvMatrix a, cudaStream_t stream) {

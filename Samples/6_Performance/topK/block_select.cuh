@@ -6,6 +6,7 @@
 
 #include "block_merge_sort.cuh"
 #include "block_prefix.cuh"
+#include "entry_bins.cuh"
 #include "group_maxima.cuh"
 
 namespace top_k_kernels {
@@ -20,6 +21,13 @@ constexpr size_t select_shared_bytes(size_t threads, bool has_pyramid) {
   return threads * CANDIDATES_PER_THREAD * (sizeof(Entry) + (has_pyramid ? sizeof(uint32_t) : 0));
 }
 
+// The quads that a thread loads at a time, in a pass for maxima and in one for entries.
+#if __CUDA_ARCH__ >= 1000
+constexpr int MAXIMA_BATCH = 2, ENTRY_BATCH = 1;  // More would spill.
+#else
+constexpr int MAXIMA_BATCH = 4, ENTRY_BATCH = 4;
+#endif
+
 // The quads of a row that are still in the running: all, or those of the listed groups.
 template <typename Blocks>
 struct Source {
@@ -32,14 +40,9 @@ struct Source {
     return groups ? groups[i >> quad_bits] << quad_bits | (i & ((1 << quad_bits) - 1)) : i;
   }
 
-  // The threads share them out, and each has several loads in flight.
-  template <typename Visit>
+  // The threads share them out, and each has BATCH loads in flight.
+  template <int BATCH, typename Visit>
   __device__ void for_each_quad(Visit visit) const {
-#if __CUDA_ARCH__ >= 1000
-    constexpr int BATCH = 2;  // More would spill.
-#else
-    constexpr int BATCH = 4;
-#endif
     uint32_t threads = Blocks::threads();
     for (uint32_t first = Blocks::thread(); first < quad_count; first += BATCH * threads) {
       uint32_t numbers[BATCH];
@@ -62,7 +65,7 @@ struct Source {
   template <typename Visit>
   __device__ void for_each_entry_up_to(Entry bound, Visit visit) const {
     float least_value = value_of(bound);
-    for_each_quad([&](float4 quad, uint32_t number) {
+    for_each_quad<ENTRY_BATCH>([&](float4 quad, uint32_t number) {
       if (largest(quad) < least_value) return;
       const float values[] = {quad.x, quad.y, quad.z, quad.w};
 #pragma unroll
@@ -73,11 +76,6 @@ struct Source {
       }
     });
   }
-};
-
-// No entry is less than `best`, and at least k are no greater than `bound`.
-struct Range {
-  Entry best, bound;
 };
 
 // Gives lane i the warp's value of rank i, by a bitonic sort.
@@ -94,11 +92,13 @@ __device__ inline uint32_t sorted_across_warp(uint32_t value) {
   return value;
 }
 
+constexpr int TRIES = 4;  // Of bound_of_best_warps().
+
 struct Notes {
-  uint32_t best_code, bound_code;    // For first_range().
+  uint32_t best_code, bound_code;    // For first_bound().
   uint32_t bin, before_bin, in_bin;  // For narrow().
   uint32_t gathered;
-  uint32_t vouched_by_warp[32];  // For bound_of_best_warps().
+  uint32_t vouched[TRIES][32];  // For bound_of_best_warps().
 };
 
 // The blocks that share a row put together what each has found. A block alone has nothing to do.
@@ -107,7 +107,6 @@ struct OneBlock {
   static __device__ uint32_t row() { return blockIdx.x; }
   static __device__ uint32_t thread() { return threadIdx.x; }
   static __device__ uint32_t threads() { return blockDim.x; }
-  __device__ void join_codes(Notes &) {}
   __device__ uint4 join_bins(uint4 own) { return own; }
   __device__ uint32_t join_candidates(Entry *, uint32_t count) { return count; }
 };
@@ -128,79 +127,99 @@ struct Selector {
     return Blocks::IS_GRID ? capacity() : min(max(4 * few_enough(), 384), capacity());
   }
 
-  // A first range, from one pass that only keeps maxima. If each warp vouches for its share of k
-  // with as many of its threads' maxima, the worst that any warp needed is a bound. A thread can
-  // also vouch for four elements, with the least of the maxima of its quads' x, y, z and w. That
-  // bound is loose, and the result says whether the bound is of the first kind.
-  __device__ bool first_range(const Source<Blocks> &source, Range &range) const {
-    if (threadIdx.x == 0) notes.best_code = WORST_CODE, notes.bound_code = 0;
+  // A first bound, from one pass that only keeps maxima. It also notes the best code. Each thread
+  // vouches for one element, with its best. Or it vouches for four, with the least of the maxima of
+  // its quads' x, y, z and w, which gives a loose bound. Returns whether few entries are likely to
+  // meet the bound.
+  __device__ bool first_bound(const Source<Blocks> &source, Entry &bound) const {
+    if (threadIdx.x == 0) {
+      notes.best_code = WORST_CODE;
+      notes.bound_code = Blocks::IS_GRID ? 0 : code_of(-INFINITY);
+    }
     float4 most = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    source.for_each_quad([&](float4 quad, uint32_t) {
+    source.template for_each_quad<MAXIMA_BATCH>([&](float4 quad, uint32_t) {
       most = {larger(most.x, quad.x), larger(most.y, quad.y), larger(most.z, quad.z),
               larger(most.w, quad.w)};
     });
     __syncthreads();
-    uint32_t busy_warps = max(min(Blocks::threads(), source.quad_count) / 32, 1);
-    uint32_t share = ceil_div(k, busy_warps), lane = threadIdx.x % 32;
-    bool is_tight = share <= 20;
     uint32_t best = code_of(largest(most));
     uint32_t for_four =
         max(max(code_of(most.x), code_of(most.y)), max(code_of(most.z), code_of(most.w)));
-    if (!is_tight) share = ceil_div(share, 4);
-    uint32_t vouched =
-        share <= 32 ? sorted_across_warp(is_tight ? best : for_four) : code_of(-INFINITY);
     atomicMin(&notes.best_code, best);
-    if (lane == min(share, 32) - 1 && Blocks::thread() / 32 < busy_warps) {
-      atomicMax(&notes.bound_code, vouched);
+
+    // If all warps vouch for equal parts of k, each needs `share` of its threads.
+    uint32_t busy_warps = max(min(Blocks::threads(), source.quad_count) / 32, 1);
+    bool is_tight = ceil_div(k, busy_warps) <= 20;
+    uint32_t threads = is_tight ? k : ceil_div(k, 4), share = ceil_div(threads, busy_warps);
+    uint32_t sorted = sorted_across_warp(is_tight ? best : for_four);
+    if constexpr (Blocks::IS_GRID) {  // The worst that any of thousands of warps needs is loose.
+      if (threadIdx.x % 32 == min(share, 32) - 1 && Blocks::thread() / 32 < busy_warps) {
+        atomicMax(&notes.bound_code, share <= 32 ? sorted : code_of(-INFINITY));
+      }
+      __syncthreads();
+      blocks.join_codes(notes);
+      is_tight = false;
+    } else {
+      for (int mask = 1; mask < 32; mask *= 2) {
+        for_four = max(for_four, __shfl_xor_sync(~0U, for_four, mask));
+      }
+      // The best of a random row are spread over all warps, and those of a sorted one over few.
+      bound_of_best_warps({{sorted, share, threads},
+                           {sorted, 2 * share, threads},
+                           {sorted, threads, threads},
+                           {for_four, 32, ceil_div(k, 4)}});
+      // If far more threads meet the bound than had to, it is a tie.
+      uint32_t met = __syncthreads_count(best <= notes.bound_code);
+      if (met > 4 * k + 96 || (met == blockDim.x && met >= 2 * threads)) is_tight = false;
     }
-    if (!Blocks::IS_GRID) bound_of_best_warps(for_four);
-    __syncthreads();
-    blocks.join_codes(notes);
-    range = {make_entry(notes.best_code, 0), make_entry(notes.bound_code, source.row.end - 1)};
-    return is_tight && !Blocks::IS_GRID;  // The worst of thousands of warps is loose anyway.
+    bound = min(bound, make_entry(notes.bound_code, source.row.end - 1));
+    return is_tight;
   }
 
-  // In a sorted row, the worst warp is far behind. There the best k / 128 warps give a better
-  // bound, as each of their threads vouches for four elements.
-  __device__ void bound_of_best_warps(uint32_t vouched) const {
-    uint32_t warps = blockDim.x / 32, lane = threadIdx.x % 32;
-    if (warps <= 2) return;
-    for (int mask = 1; mask < 32; mask *= 2) {
-      vouched = max(vouched, __shfl_xor_sync(~0U, vouched, mask));
+  // One way to a bound: the best warps vouch with their first lanes, until there are enough
+  // threads.
+  struct Try {
+    uint32_t vouched;  // No lower lane's is greater.
+    uint32_t lanes, threads;
+  };
+
+  __device__ void bound_of_best_warps(const Try (&tries)[TRIES]) const {
+    uint32_t warp = threadIdx.x / 32, lane = threadIdx.x % 32, bound = WORST_CODE;
+#pragma unroll
+    for (int i = 0; i < TRIES; i++) {
+      if (lane + 1 == min(tries[i].lanes, 32)) notes.vouched[i][warp] = tries[i].vouched;
     }
-    if (lane == 0) notes.vouched_by_warp[threadIdx.x / 32] = vouched;
     __syncthreads();
-    bool is_as_good = lane < warps && notes.vouched_by_warp[lane] <= vouched;
-    uint32_t elements = 128 * __popc(__ballot_sync(~0U, is_as_good));
-    if (lane == 0 && elements >= k) atomicMin(&notes.bound_code, vouched);
+#pragma unroll
+    for (int i = 0; i < TRIES; i++) {
+      uint32_t own = notes.vouched[i][warp];
+      bool is_as_good = lane < blockDim.x / 32 && notes.vouched[i][lane] <= own;
+      uint32_t threads = min(tries[i].lanes, 32) * __popc(__ballot_sync(~0U, is_as_good));
+      if (threads >= tries[i].threads) bound = min(bound, own);
+    }
+    if (lane == 0) atomicMin(&notes.bound_code, bound);
+    __syncthreads();
   }
 
   // Radix select. Each pass makes a histogram of the range, and keeps only the bin that holds the
   // k-th entry. Returns a bound that few_enough() entries meet.
-  __device__ Entry narrow(const Source<Blocks> &source, Range range) const {
+  __device__ Entry narrow(const Source<Blocks> &source, Entry bound) const {
+    Range range = {make_entry(notes.best_code, 0), bound};
     auto *bins = (uint32_t *)candidates;
     auto *own_bins = (uint4 *)bins + threadIdx.x;
     static_assert(sizeof *own_bins == BINS_PER_THREAD * sizeof *bins);
-    int bin_bits = __ffs((int)(BINS_PER_THREAD * blockDim.x)) - 1;
-    // Ties differ only in position. Numbering the entries without gaps gets to those bits sooner.
-    int position_bits = 32 - __clz((int)source.row.end);
-    auto packed = [&](Entry entry) {
-      return (uint64_t)code_of(entry) << position_bits | position_of(entry);
-    };
-    uint64_t low = packed(range.best), high = packed(range.bound);
-    Entry bound = range.bound;
-    for (uint32_t below_low = 0;;) {
-      int shift = max(64 - __clzll((long long)(high - low)) - bin_bits, 0);
+    for (uint32_t before_range = 0;;) {
+      EntryBins binning(range, source.row.end - 1, BINS_PER_THREAD * blockDim.x);
       *own_bins = {0, 0, 0, 0};
       __syncthreads();
-      source.for_each_entry_up_to(bound, [&](Entry entry) {
-        if (packed(entry) >= low) atomicAdd(&bins[(packed(entry) - low) >> shift], 1);
+      source.for_each_entry_up_to(range.bound, [&](Entry entry) {
+        if (entry >= range.best) atomicAdd(&bins[binning.bin_of(entry)], 1);
       });
       __syncthreads();
       uint4 joined = blocks.join_bins(*own_bins);
       const uint32_t counts[] = {joined.x, joined.y, joined.z, joined.w};
       uint32_t before =
-          below_low + sum_of_lower_threads(counts[0] + counts[1] + counts[2] + counts[3]);
+          before_range + sum_of_lower_threads(counts[0] + counts[1] + counts[2] + counts[3]);
 #pragma unroll
       for (int i = 0; i < BINS_PER_THREAD; before += counts[i++]) {
         if (before >= k || before + counts[i] < k) continue;
@@ -208,11 +227,9 @@ struct Selector {
         notes.before_bin = before, notes.in_bin = counts[i];
       }
       __syncthreads();
-      low += (uint64_t)notes.bin << shift;
-      high = min(high, low + ((uint64_t)1 << shift) - 1);
-      below_low = notes.before_bin;
-      bound = make_entry(high >> position_bits, high & (((uint64_t)1 << position_bits) - 1));
-      if (below_low + notes.in_bin <= few_enough()) return bound;
+      range = binning.range_of(notes.bin);
+      before_range = notes.before_bin;
+      if (before_range + notes.in_bin <= few_enough()) return range.bound;
     }
   }
 
@@ -231,7 +248,7 @@ struct Selector {
 
   // Few candidates are ranked by comparing all pairs, which needs only two barriers.
   __device__ void sort(uint32_t count) const {
-    constexpr uint32_t MOST_RANKED = 192;
+    constexpr uint32_t MOST_RANKED = 256;
     if (count > min(blockDim.x, MOST_RANKED)) {
       return block_merge_sort<CANDIDATES_PER_THREAD>(candidates, count);
     }
@@ -262,28 +279,33 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
 
   Row top = pyramid.levels[pyramid.depth].row(Blocks::row());
   Source<Blocks> source = {top, top.quads(), nullptr, pyramid.group_bits - 2};
-  Range range = {make_entry(code_of(NAN), 0), make_entry(code_of(-INFINITY), top.end - 1)};
+  Entry bound = make_entry(code_of(-INFINITY), top.end - 1);
   bool is_tight = !Blocks::IS_GRID && top.end - top.begin <= selector.few_enough();
-  if (!is_tight && uses_thread_maxima) is_tight = selector.first_range(source, range);
+  if (!is_tight && uses_thread_maxima) {
+    is_tight = selector.first_bound(source, bound);
+  } else {
+    if (threadIdx.x == 0) notes.best_code = code_of(NAN);
+    __syncthreads();
+  }
 
   uint32_t count = 0;
+  bool wants_maxima = false;  // Whether they might yet give a better bound on this level.
   for (int level = pyramid.depth;; level--) {
     // A bound that seemed tight may be met by far too many. If the row is sorted, the listed
     // groups' own maxima cure that. Ties need a radix select.
-    for (bool has_maxima = Blocks::IS_GRID || level == pyramid.depth;; has_maxima = true) {
-      if (!is_tight) range.bound = selector.narrow(source, range);
-      count = selector.gather(source, range.bound);
+    uint32_t loose_code = code_of(bound);
+    for (;; wants_maxima = false) {
+      if (!is_tight) bound = selector.narrow(source, bound);
+      count = selector.gather(source, bound);
       if (count <= selector.most_to_sort()) break;
-      is_tight = !has_maxima;
-      if (has_maxima) continue;
-      Range of_groups;
-      selector.first_range(source, of_groups);
-      range.bound = min(range.bound, of_groups.bound);
+      is_tight = wants_maxima && selector.first_bound(source, bound);
     }
-    if (level == 0 ? !Blocks::IS_GRID : count > selector.few_enough()) {
+    bool has_ties = !is_tight && code_of(bound) == loose_code;
+    wants_maxima = !Blocks::IS_GRID && is_tight;
+    if (level == 0 ? !Blocks::IS_GRID : count > selector.few_enough() || wants_maxima) {
       selector.sort(count);
       count = k;
-      range.bound = selector.candidates[count - 1];
+      bound = selector.candidates[count - 1];
     }
     if (level == 0) break;
 
@@ -295,9 +317,9 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
     source.groups = groups;
     source.quad_count = count << source.quad_bits;
     // Each of those groups has an element that meets the bound, if that reaches to its group's end.
-    uint64_t group_end = ((uint64_t)position_of(range.bound) + 1) << pyramid.group_bits;
-    range.bound = make_entry(code_of(range.bound), min(group_end, (uint64_t)source.row.end) - 1);
-    is_tight = true;
+    uint64_t group_end = ((uint64_t)position_of(bound) + 1) << pyramid.group_bits;
+    bound = make_entry(code_of(bound), min(group_end, (uint64_t)source.row.end) - 1);
+    is_tight = !has_ties;
   }
   finish(selector.candidates, count, source.row.begin);
 }

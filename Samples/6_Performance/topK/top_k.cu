@@ -62,9 +62,14 @@ static uint32_t top_length(uint32_t cols, int depth, int group_bits) {
   return cols;
 }
 
-// Only one row that is not short ever gets a grid.
+// One block is done with a short row or a small k before a grid has met thrice, unless it would
+// have many results to sort.
+static bool grid_suits(size_t rows, size_t cols, size_t k) {
+  return rows == 1 && k >= (cols < 4096 ? 1024 : 128);
+}
+
 static size_t grid_scratch_bytes(size_t rows, size_t cols) {
-  return rows == 1 && cols >= 4096 ? sizeof(GridScratch) : 0;
+  return grid_suits(rows, cols, cols) ? sizeof(GridScratch) : 0;
 }
 
 static cudaError_t launch_blocks(GpuLimits limits, Job job, Plan plan, bool uses_thread_maxima,
@@ -180,9 +185,7 @@ cudaError_t top_k_for(GpuLimits limits, float *values, int32_t *indices, const f
   if (rows == 0 || k == 0) return cudaSuccess;
   Job job = {values, indices, in, (uint32_t)rows, (uint32_t)cols, (uint32_t)k};
   if (teams_suit(limits, job)) return launch_teams(limits, job, stream);
-  constexpr int LEAST_GRID_K = 128;  // Below it, one block is done before a grid has met thrice.
-  bool has_grid = grid_scratch_bytes(rows, cols) && k >= LEAST_GRID_K;
-  Plan plan = has_grid ? grid_plan(limits, job) : best_plan(limits, job);
+  Plan plan = grid_suits(rows, cols, k) ? grid_plan(limits, job) : best_plan(limits, job);
   return launch_blocks(limits, job, plan, true, (float *)scratch, stream);
 }
 

@@ -1,0 +1,83 @@
+// Reduces a run of elements, in their order, with a lane, a warp or a block.
+#ifndef SEGMENTED_FOLDS_CUH
+#define SEGMENTED_FOLDS_CUH
+
+#include "warp_rows.cuh"
+
+namespace segmented_any {
+
+constexpr int FEW_WARPS = 8;  // The most in a block.
+
+// What a warp loads in one trip to memory.
+template <typename T>
+constexpr int AT_ONCE = 2 * WarpRows<T, 4>::ELEMENTS;
+
+// Lane 0 gets the result. An n under 0 counts as 0.
+template <typename T, typename Op>
+__device__ T fold_by_warp(const T *array, int n, Op op) {
+  if (n <= 32) {
+    int lane = threadIdx.x % 32;
+    return warp_fold(lane < n ? array[lane] : op.identity(), op);
+  }
+  using Rows = WarpRows<T, 4>;
+  T total = op.identity();
+#pragma unroll 1
+  for (int first = -Rows::lead(array); first < n; first += 2 * Rows::ELEMENTS) {
+    Rows earlier, later;
+    bool has_later = first + Rows::ELEMENTS < n;
+    earlier.load(array, n, first, op.identity());
+    if (has_later) later.load(array, n, first + Rows::ELEMENTS, op.identity());
+    total = earlier.accumulate(total, op);
+    if (has_later) total = later.accumulate(total, op);
+  }
+  return Rows::finish_total(total, op);
+}
+
+// Combines a value from lane 0 of each warp, in their order. Thread 0 gets the result.
+template <typename T, typename Op>
+__device__ T fold_warps(T value, Op op) {
+  __shared__ T of_warp[FEW_WARPS];
+  if (threadIdx.x % 32 == 0) of_warp[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    for (int i = 1; i < FEW_WARPS && i < blockDim.x / 32; i++) value = op(value, of_warp[i]);
+  }
+  __syncthreads();
+  return value;
+}
+
+// Thread 0 gets the result.
+template <typename T, typename Op>
+__device__ T fold_by_block(const T *array, int n, Op op) {
+  constexpr int ROW = WarpRows<T, 4>::PER_ROW;
+  int log_warps = __ffs(blockDim.x / 32) - 1;
+  int each = (((ceil_div(n, ROW) - 1) >> log_warps) + 1) * ROW, first = threadIdx.x / 32 * each;
+  T total = fold_by_warp(array + first, min(n - first, each), op);
+  return n <= ROW ? total : fold_warps(total, op);
+}
+
+// Each lane reduces ROWS segments side by side. A length under 0 counts as 0.
+template <int ROWS, typename T, typename Op>
+__device__ void fold_by_lane(T (&totals)[ROWS], const T *in, const int (&begins)[ROWS],
+                             const int (&lengths)[ROWS], Op op) {
+  constexpr int IN_FLIGHT = ROWS == 1 ? 8 : sizeof(T) <= 4 ? 4 : 2;
+  int longest = 0;
+  for (int r = 0; r < ROWS; r++) totals[r] = op.identity(), longest = max(longest, lengths[r]);
+#pragma unroll 1
+  for (int first = 0; first < longest; first += IN_FLIGHT) {
+    T values[ROWS][IN_FLIGHT];
+    for (int r = 0; r < ROWS; r++) {
+      const T *next = in + (begins[r] + first);
+      for (int i = 0; i < IN_FLIGHT; i++) {
+        values[r][i] = i < lengths[r] - first ? next[i] : op.identity();
+      }
+    }
+    for (int r = 0; r < ROWS; r++) {
+      for (T value : values[r]) totals[r] = op(totals[r], value);
+    }
+  }
+}
+
+}  // namespace segmented_any
+
+#endif
