@@ -21,9 +21,12 @@ constexpr size_t select_shared_bytes(size_t threads, bool has_pyramid) {
   return threads * CANDIDATES_PER_THREAD * (sizeof(Entry) + (has_pyramid ? sizeof(uint32_t) : 0));
 }
 
-// The quads that a thread loads at a time, in a pass for maxima and in one for entries.
+// The quads that a thread loads at a time, in a pass for maxima and in one for entries. More
+// would spill.
 #if __CUDA_ARCH__ >= 1000
-constexpr int MAXIMA_BATCH = 2, ENTRY_BATCH = 1;  // More would spill.
+constexpr int MAXIMA_BATCH = 2, ENTRY_BATCH = 1;
+#elif __CUDA_ARCH__ > 800 && __CUDA_ARCH__ < 900
+constexpr int MAXIMA_BATCH = 4, ENTRY_BATCH = 2;
 #else
 constexpr int MAXIMA_BATCH = 4, ENTRY_BATCH = 4;
 #endif
