@@ -212,10 +212,10 @@ cudaError_t launch(GpuLimits limits, T *out, const T *in, size_t n, bool exclusi
   // With one step or two, tiles are just so large that all blocks have one in each.
   size_t rows_in_all = ceil_div(span, WARPS * PER_ROW);
   size_t steps = ceil_div(rows_in_all, wave * most_rows);
-  // With more, small elements are fastest in tiles a little short of the largest, and shorter still
-  // if they must be shifted.
+  // With more, small elements are faster in tiles a little short of the largest, if they must be
+  // shifted, or if the steps are few enough for the first and the last to matter.
   bool is_shifted = ((uintptr_t)in - (uintptr_t)out) % 16 != 0;
-  size_t best_rows = SHARES * ROWS - (sizeof(T) > 4 ? 0 : is_shifted ? 2 : 1);
+  size_t best_rows = SHARES * ROWS - (sizeof(T) > 4 ? 0 : is_shifted ? 2 : steps < 32 ? 1 : 0);
   size_t rows = steps > 2 ? std::min(most_rows, best_rows)
                           : std::max(ceil_div(rows_in_all, wave * steps), ROWS);
   Job job = {n, exclusive, (unsigned)ceil_div(rows_in_all, rows), (int)rows, scratch};
