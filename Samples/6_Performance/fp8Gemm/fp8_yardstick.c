@@ -88,13 +88,13 @@ static double brief_time(const Yardstick *y) {
   return least;
 }
 
-void yardstick_plan(Yardstick *y, Fp8Gemm g) {
+void yardstick_plan(Yardstick *y, Fp8Gemm g, bool compares) {
   y->g = g;
   cublasLtMatmulHeuristicResult_t found[CANDIDATES];
   int count = describe(y) ? suggest(y, found) : 0, best = 0;
   y->has_algorithm = count > 0;
   double least = INFINITY;
-  for (int i = 0; i < count && count > 1; i++) {
+  for (int i = 0; compares && i < count && count > 1; i++) {
     y->algorithm = found[i].algo;
     double time = brief_time(y);
     if (time < least) least = time, best = i;

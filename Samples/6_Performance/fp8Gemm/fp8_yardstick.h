@@ -21,8 +21,8 @@ typedef struct {
   bool has_algorithm;
 } Yardstick;
 
-// It runs the candidates, so it writes C.
-void yardstick_plan(Yardstick *yardstick, Fp8Gemm g);
+// With `compares`, it times the candidates, and so writes C. Without, it takes the first.
+void yardstick_plan(Yardstick *yardstick, Fp8Gemm g, bool compares);
 // cudaErrorNotSupported if the library has nothing for this GPU, alignment or kind of scale.
 cudaError_t yardstick_run(const Yardstick *yardstick);
 void yardstick_forget(Yardstick *yardstick);

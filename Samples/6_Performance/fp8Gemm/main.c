@@ -5,8 +5,11 @@
 #include "fp8_rungs.h"
 #include "fp8_yardstick.h"
 #include "ladder.h"
+#include "one_rung.h"
 #include "other_gpus.h"
 #include "sample.h"
+
+static const char TITLE[] = "fp8 GEMM", YARDSTICK_ROW[] = "cublasLtMatmul";
 
 typedef struct {
   GpuLimits limits;
@@ -22,7 +25,10 @@ static void run_ladder(Bench *bench, Fp8Shape s, Sweep *sweep) {
                                 .encode = bench->encode};
   if (resources.scratch_bytes) resources.scratch = device_alloc(resources.scratch_bytes, 1);
   phase("algorithms");
-  yardstick_plan(&bench->yardstick, g);
+  // A profiler or a sanitizer that is given one of our rows should see none of the library's
+  // kernels.
+  yardstick_plan(&bench->yardstick, g,
+                 !one_rung_is_wanted() || one_rung_picks(TITLE, YARDSTICK_ROW));
 
   char name[160];
   GemmShape sides = {
@@ -31,7 +37,7 @@ static void run_ladder(Bench *bench, Fp8Shape s, Sweep *sweep) {
            s.with_nan ? " NaN" : "");
   if (!sweep) printf("m x n x k: %s\n", name);
   cudaStream_t stream = bench->yardstick.stream;
-  Ladder *ladder = ladder_begin("fp8 GEMM", flops_done(2.0 * g.m * g.n * g.k), stream);
+  Ladder *ladder = ladder_begin(TITLE, flops_done(2.0 * g.m * g.n * g.k), stream);
   ladder_in_sweep(ladder, sweep, "%s", name);
   ladder_output(ladder, g.c, problem->c_length * sizeof *g.c);
   if (resources.scratch) ladder_output(ladder, resources.scratch, resources.scratch_bytes);
@@ -44,7 +50,7 @@ static void run_ladder(Bench *bench, Fp8Shape s, Sweep *sweep) {
     RUNG(ladder, "wgmma", fp8_rung_wgmma(g, bench->encode, stream));
     RUNG(ladder, "wide tiles in pairs", fp8_rung_wide(g, bench->encode, stream));
     LAUNCHER(ladder, "fp8_gemm", fp8_gemm_for(bench->limits, g, resources, stream));
-    YARDSTICK(ladder, "cublasLtMatmul", yardstick_run(&bench->yardstick));
+    YARDSTICK(ladder, YARDSTICK_ROW, yardstick_run(&bench->yardstick));
     if (ladder_wants_check(ladder)) expect_fp8_product(ladder_rung(ladder), problem);
   }
   yardstick_forget(&bench->yardstick);

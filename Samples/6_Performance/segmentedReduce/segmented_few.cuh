@@ -178,8 +178,7 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
                             ? segments.elements > AT_ONCE<T>
                             : count <= filling / 2 && mean_length > AT_ONCE<T>;
   if (has_block_each) {
-    // A quarter of the wave is left for the pieces.
-    while (plan.warps > 1 && count * plan.warps > filling / 4 * 3) plan.warps /= 2;
+    while (count * plan.warps > filling) plan.warps /= 2;
     plan.segment_blocks = count;
   } else {
     plan.rows = mean_length < 3 && count > 64 * filling ? TINY_ROWS : 1;
