@@ -56,7 +56,7 @@ __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int 
   if (threadIdx.x == 0) for_warps = for_block = 0;
   __syncthreads();
   int lane = threadIdx.x % 32, warp = threadIdx.x / 32, begins[ROWS], lengths[ROWS];
-  int strip_length = min(plan.row_length, STRIP);
+  int strip_length = ceil_div(plan.row_length, 32 / STRIP);
   auto segment_in = [&](int row) {
     int strip = (lane / STRIP * FEW_WARPS + warp) * ROWS + row;
     return (strip * plan.segment_blocks + block) * strip_length + lane % STRIP;

@@ -39,25 +39,39 @@ struct Job {
   Coding coding;
 };
 
-// Few keys are ranked by comparing all pairs, in one launch. A warp ranks RANKED_PER_WARP keys.
-constexpr int RANK_THREADS = 256, RANKED_PER_WARP = 4;
-constexpr uint32_t ALWAYS_RANKED = 1024;
+// Few keys are ranked by comparing all pairs, in one launch. A warp ranks RANKED_PER_WARP keys, and
+// its block fetches the others a tile at a time.
+constexpr int RANK_THREADS = 256, RANKED_PER_WARP = 4, RANK_ITEMS = 8;
+constexpr uint32_t ALWAYS_RANKED = 1024, RANK_TILE = RANK_THREADS * RANK_ITEMS;
 
 static __global__ void __launch_bounds__(RANK_THREADS) rank_all(Job job) {
+  __shared__ uint64_t tile[RANK_TILE];
   await_earlier_kernel();
   uint32_t lane = threadIdx.x % 32;
   uint32_t first = (blockIdx.x * RANK_THREADS + threadIdx.x) / 32 * RANKED_PER_WARP;
-  if (first >= job.n) return;
   uint64_t codes[RANKED_PER_WARP];
   uint32_t ranks[RANKED_PER_WARP] = {};
   for (int r = 0; r < RANKED_PER_WARP; r++) {
     codes[r] = job.coding.encode(job.in[min(first + r, job.n - 1)]);
   }
-#pragma unroll 8
-  for (uint32_t i = lane; i < job.n; i += 32) {
-    uint64_t other = job.coding.encode(job.in[i]);
-    for (int r = 0; r < RANKED_PER_WARP; r++) {
-      ranks[r] += i < first + r ? other <= codes[r] : other < codes[r];
+#pragma unroll 1
+  for (uint32_t start = 0; start < job.n; start += RANK_TILE) {
+    uint64_t keys[RANK_ITEMS];
+    for (int i = 0; i < RANK_ITEMS; i++) {
+      keys[i] = job.in[min(start + i * RANK_THREADS + threadIdx.x, job.n - 1)];
+    }
+    __syncthreads();
+    for (int i = 0; i < RANK_ITEMS; i++) {
+      tile[i * RANK_THREADS + threadIdx.x] = job.coding.encode(keys[i]);
+    }
+    __syncthreads();
+    uint32_t end = min(start + RANK_TILE, job.n);
+#pragma unroll 4
+    for (uint32_t i = start + lane; i < end; i += 32) {
+      uint64_t other = tile[i - start];
+      for (int r = 0; r < RANKED_PER_WARP; r++) {
+        ranks[r] += i < first + r ? other <= codes[r] : other < codes[r];
+      }
     }
   }
   for (int r = 0; r < RANKED_PER_WARP; r++) {
@@ -178,7 +192,7 @@ struct Launcher {
 
   // Ranking takes n^2 comparisons, and beats five launches up to this many on each multiprocessor.
   bool ranking_suits(uint32_t n) const {
-    constexpr double MOST_COMPARISONS_PER_SM = 3e5;
+    constexpr double MOST_COMPARISONS_PER_SM = 1.8e5;
     return n <= ALWAYS_RANKED || (double)n * n <= MOST_COMPARISONS_PER_SM * limits.multiprocessors;
   }
 
