@@ -194,8 +194,10 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
   int pieces =
       std::clamp(std::max({filling - busy, filling / 4, busy / 8}) / plan.warps, 1, MAX_PIECES);
   plan.piece_length = ceil_div(segments.elements / pieces + 1, trip) * trip;
-  // Parts take about two trips to meet, so a shorter segment would gain nothing from pieces.
-  plan.most_for_block = 2 * plan.piece_length;
+  // Parts take about two trips to meet, so a shorter segment would gain nothing from pieces, unless
+  // its block has many others to do.
+  plan.most_for_block = (plan.row_length > 1 ? 1 : 2) * plan.piece_length;
+  plan.most_for_warp = std::min(plan.most_for_warp, plan.most_for_block);
   bool needs_pieces = segments.elements > plan.most_for_block;
   plan.pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
   size_t most_bytes =

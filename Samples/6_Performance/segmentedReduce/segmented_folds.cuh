@@ -51,8 +51,11 @@ template <typename T, typename Op>
 __device__ T fold_by_block(const T *array, int n, Op op) {
   constexpr int ROW = WarpRows<T, 4>::PER_ROW;
   int log_warps = __ffs(blockDim.x / 32) - 1;
-  int each = (((ceil_div(n, ROW) - 1) >> log_warps) + 1) * ROW, first = threadIdx.x / 32 * each;
-  T total = fold_by_warp(array + first, min(n - first, each), op);
+  // The warps' parts meet at cache lines, so that more of their loads are whole vectors.
+  int lead = n <= ROW ? 0 : WarpRows<T, 4>::lead(array);
+  int each = (((ceil_div(n + lead, ROW) - 1) >> log_warps) + 1) * ROW;
+  int end = (threadIdx.x / 32 + 1) * each - lead, first = max(end - each, 0);
+  T total = fold_by_warp(array + first, min(end, n) - first, op);
   return n <= ROW ? total : fold_warps(total, op);
 }
 
