@@ -108,3 +108,7 @@ void sample_refuse(const char *format, ...) {
   fprintf(stderr, "%s For usage, run with --help.\n", has_stop ? "" : ".");
   exit(EXIT_USAGE);
 }
+
+void refuse_if_unwritable(const char *path, const char *trouble) {
+  if (trouble) sample_refuse("cannot write %s: %s", path, trouble);
+}

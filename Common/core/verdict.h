@@ -16,6 +16,8 @@ _Noreturn void sample_fail(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void sample_waive(const char *format, ...) PRINTF_LIKE(1);
 // A bad value or input file: prints one line on stderr and exits with 64.
 _Noreturn void sample_refuse(const char *format, ...) PRINTF_LIKE(1);
+// The same for a file that cannot be written, unless `trouble`, which draft.h gives, is NULL.
+void refuse_if_unwritable(const char *path, const char *trouble);
 
 // sample_end() without its last look at the GPU, for a sample that has ruined its context on
 // purpose.

@@ -33,13 +33,9 @@ static Format format_of(const char *path) {
   return png ? PNG : JPEG;
 }
 
-static void refuse_if(const char *path, const char *trouble) {
-  if (trouble) sample_refuse("cannot write %s: %s", path, trouble);
-}
-
 void file_check_path(const char *path) {
   if (!path) return;
-  refuse_if(path, draft_obstacle(path));
+  refuse_if_unwritable(path, draft_obstacle(path));
 }
 
 void image_check_path(const char *path) {
@@ -49,8 +45,8 @@ void image_check_path(const char *path) {
 
 void file_save(const char *path, const void *bytes, size_t size) {
   Draft draft;
-  refuse_if(path, draft_open(&draft, path));
-  refuse_if(path, draft_finish(&draft, fwrite(bytes, 1, size, draft.file) == size));
+  refuse_if_unwritable(path, draft_open(&draft, path));
+  refuse_if_unwritable(path, draft_finish(&draft, fwrite(bytes, 1, size, draft.file) == size));
 }
 
 #ifdef HAVE_STB
@@ -73,7 +69,7 @@ void image_save(const char *path, Image image) {
   }
 
   Draft draft;
-  refuse_if(path, draft_open(&draft, path));
+  refuse_if_unwritable(path, draft_open(&draft, path));
   int width = image.width, height = image.height;
   bool whole = false;
   if (format == PPM || format == PGM) {
@@ -87,6 +83,6 @@ void image_save(const char *path, Image image) {
     whole = stbi_write_jpg_to_func(write_bytes, draft.file, width, height, channels, packed, 92);
   }
 #endif
-  refuse_if(path, draft_finish(&draft, whole));
+  refuse_if_unwritable(path, draft_finish(&draft, whole));
   release(packed);
 }

@@ -161,7 +161,7 @@ class Refusing(ModelTest):
         self.refuses("'hello' is no token", "--prompt=1", "--stop=hello")
         self.refuses("need a --prompt", "--tokens=1")
         self.refuses("--layers does not go with --model", "--prompt=1", "--layers=2")
-        self.refuses("Cannot write", "--prompt=1", f"--logits={self.folder}/absent/logits")
+        self.refuses("cannot write", "--prompt=1", f"--logits={self.folder}/absent/logits")
         self.configure(max_position_embeddings=2)
         self.refuses("leaves none", "--prompt", "1", "2")
 

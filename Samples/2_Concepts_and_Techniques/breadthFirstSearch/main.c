@@ -72,15 +72,11 @@ static int *search(const char *title, Csr csr, int source, cudaStream_t stream) 
   return distances;
 }
 
-static void refuse_to_write(const char *path, const char *problem) {
-  if (problem) sample_refuse("cannot write %s: %s", path, problem);
-}
-
 static void save_distances(const char *path, const int *distances, int n) {
   Draft draft;
-  refuse_to_write(path, draft_open(&draft, path));
+  refuse_if_unwritable(path, draft_open(&draft, path));
   for (int v = 0; v < n; v++) fprintf(draft.file, "%d\n", distances[v]);
-  refuse_to_write(path, draft_finish(&draft, true));
+  refuse_if_unwritable(path, draft_finish(&draft, true));
 }
 
 int main(int argc, char **argv) {
@@ -98,7 +94,7 @@ int main(int argc, char **argv) {
                       "with --matrix: save each vertex's distance here, a line each"),
           {0}});
   if (output && !path) sample_refuse("--output needs --matrix");
-  if (output) refuse_to_write(output, draft_obstacle(output));
+  if (output) refuse_if_unwritable(output, draft_obstacle(output));
   Csr graph = path ? read_matrix_market(path) : (Csr){.rows = (int)n, .cols = (int)n};
   if (graph.rows != graph.cols)
     sample_refuse("%s is %d x %d, but must be square", path, graph.rows, graph.cols);

@@ -52,10 +52,6 @@ static int step_on_gpu(const Decoder *decoder, const LlmCursor *from_prompt, flo
   return next.token;
 }
 
-static void refuse_to_write(const char *path, const char *problem) {
-  if (problem) sample_refuse("Cannot write %s: %s", path, problem);
-}
-
 void reply(const Model *model, const Request *request, OtherGpu other) {
   int vocabulary = model->shape.vocabulary, given = (int)request->prompt.count;
   const int *prompt = read_tokens(request->prompt, vocabulary);
@@ -76,7 +72,7 @@ void reply(const Model *model, const Request *request, OtherGpu other) {
   }
   const char *path = request->logits_path;
   Draft draft = {0};
-  if (path) refuse_to_write(path, draft_open(&draft, path));
+  if (path) refuse_if_unwritable(path, draft_open(&draft, path));
   float *logits = path ? host_alloc(vocabulary, sizeof *logits) : NULL;
 
   double start = wall_seconds();
@@ -93,7 +89,7 @@ void reply(const Model *model, const Request *request, OtherGpu other) {
     stopped = is_among(chosen, stops, request->stops.count);
   }
   printf("%d steps, %.0f a second\n", at.position, at.position / (wall_seconds() - start));
-  if (path) refuse_to_write(path, draft_finish(&draft, true));
+  if (path) refuse_if_unwritable(path, draft_finish(&draft, true));
   if (request->on_cpu) sample_waive("--cpu runs only the reference, and checks no GPU");
 
   // Checking every step would slow the reply to the CPU's pace, so one more step stands for all.
