@@ -67,8 +67,10 @@ struct Source {
   // Most elements fail at the first comparison, of floats, and never become entries.
   template <typename Visit>
   __device__ void for_each_entry_up_to(Entry bound, Visit visit) const {
-    float least_value = value_of(bound);
+    // Beyond the bound's position, a tie with it is not enough.
+    float up_to_it = value_of(bound), beyond_it = value_of(make_entry(code_of(bound) - 1, 0));
     for_each_quad<ENTRY_BATCH>([&](float4 quad, uint32_t number) {
+      float least_value = 4 * number <= position_of(bound) ? up_to_it : beyond_it;
       if (largest(quad) < least_value) return;
       const float values[] = {quad.x, quad.y, quad.z, quad.w};
 #pragma unroll
@@ -98,6 +100,7 @@ __device__ inline uint32_t sorted_across_warp(uint32_t value) {
 constexpr int TRIES = 4;  // Of bound_of_best_warps().
 
 struct Notes {
+  uint32_t first_code, last_code;    // For note_ends().
   uint32_t best_code, bound_code;    // For first_bound().
   uint32_t bin, before_bin, in_bin;  // For narrow().
   uint32_t gathered;
@@ -128,6 +131,27 @@ struct Selector {
   // Beyond this many, gathering them again with a better bound pays.
   __device__ uint32_t most_to_sort() const {
     return Blocks::IS_GRID ? capacity() : min(max(4 * few_enough(), 384), capacity());
+  }
+
+  // The worst of a row's first k entries is a bound, and so is the worst of its last k. That is
+  // useless on a random row, but all that a sorted, constant or masked one needs.
+  __device__ void note_ends(Row row) const {
+    if (threadIdx.x == 0) notes.first_code = notes.last_code = 0;
+    __syncthreads();
+    uint32_t first = 0, last = 0;
+    // The last warps have least to do in the pass that follows.
+    for (uint32_t i = blockDim.x - 1 - threadIdx.x; i < k; i += blockDim.x) {
+      first = max(first, code_of(row.origin[row.begin + i]));
+      last = max(last, code_of(row.origin[row.end - 1 - i]));
+    }
+    if (first) atomicMax(&notes.first_code, first), atomicMax(&notes.last_code, last);
+  }
+
+  // After a barrier, that bound for the row's groups of 2^bits. Fewer than k of those may meet it.
+  __device__ Entry bound_of_ends(Row row, int bits) const {
+    auto group_of = [=](uint64_t position) { return uint32_t(position >> bits); };
+    return min(make_entry(notes.first_code, group_of(row.begin + k - 1)),
+               make_entry(notes.last_code, group_of(row.end - 1)));
   }
 
   // A first bound, from one pass that only keeps maxima. It also notes the best code. Each thread
@@ -205,8 +229,8 @@ struct Selector {
   }
 
   // Radix select. Each pass makes a histogram of the range, and keeps only the bin that holds the
-  // k-th entry. Returns a bound that few_enough() entries meet.
-  __device__ Entry narrow(const Source<Blocks> &source, Entry bound) const {
+  // k-th entry. Returns a bound that no more than `most` entries meet.
+  __device__ Entry narrow(const Source<Blocks> &source, Entry bound, uint32_t most) const {
     Range range = {make_entry(notes.best_code, 0), bound};
     auto *bins = (uint32_t *)candidates;
     auto *own_bins = (uint4 *)bins + threadIdx.x;
@@ -232,7 +256,7 @@ struct Selector {
       __syncthreads();
       range = binning.range_of(notes.bin);
       before_range = notes.before_bin;
-      if (before_range + notes.in_bin <= few_enough()) return range.bound;
+      if (before_range + notes.in_bin <= most) return range.bound;
     }
   }
 
@@ -280,9 +304,14 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
   Selector<Blocks> selector = {blocks, notes, (Entry *)select_shared, k};
   auto *groups = (uint32_t *)(selector.candidates + selector.capacity());
 
-  Row top = pyramid.levels[pyramid.depth].row(Blocks::row());
+  auto row_of = [&](int level) { return pyramid.levels[level].row(Blocks::row()); };
+  bool uses_ends = Blocks::IS_GRID || pyramid.depth > 0;  // Where it adds little to the work.
+  if (uses_ends) selector.note_ends(row_of(0));
+
+  Row top = row_of(pyramid.depth);
   Source<Blocks> source = {top, top.quads(), nullptr, pyramid.group_bits - 2};
   Entry bound = make_entry(code_of(-INFINITY), top.end - 1);
+  // Whether so few entries are likely to meet the bound that they can be gathered at once.
   bool is_tight = !Blocks::IS_GRID && top.end - top.begin <= selector.few_enough();
   if (!is_tight && uses_thread_maxima) {
     is_tight = selector.first_bound(source, bound);
@@ -292,38 +321,39 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
   }
 
   uint32_t count = 0;
-  bool wants_maxima = false;  // Whether they might yet give a better bound on this level.
   for (int level = pyramid.depth;; level--) {
-    // A bound that seemed tight may be met by far too many. If the row is sorted, the listed
-    // groups' own maxima cure that. Ties need a radix select.
+    if (uses_ends) {
+      Entry of_ends = selector.bound_of_ends(row_of(0), level * pyramid.group_bits);
+      if (of_ends <= bound) bound = of_ends, is_tight = true;
+    }
+    bool is_ranked_later = Blocks::IS_GRID && level == 0;
     uint32_t loose_code = code_of(bound);
-    for (;; wants_maxima = false) {
-      if (!is_tight) bound = selector.narrow(source, bound);
+    for (;; is_tight = false) {  // Twice, if the bound only seemed tight.
+      uint32_t most = is_ranked_later ? selector.capacity() : selector.few_enough();
+      if (!is_tight) bound = selector.narrow(source, bound, most);
       count = selector.gather(source, bound);
       if (count <= selector.most_to_sort()) break;
-      is_tight = wants_maxima && selector.first_bound(source, bound);
-    }
-    bool has_ties = !is_tight && code_of(bound) == loose_code;
-    wants_maxima = !Blocks::IS_GRID && is_tight;
-    if (level == 0 ? !Blocks::IS_GRID : count > selector.few_enough() || wants_maxima) {
-      selector.sort(count);
-      count = k;
-      bound = selector.candidates[count - 1];
     }
     if (level == 0) break;
 
+    // A sort leaves k groups, and the best bound for the next level.
+    if (count > (is_tight && !Blocks::IS_GRID ? k - 1 : selector.few_enough())) {
+      selector.sort(count);
+      count = k;
+      bound = selector.candidates[k - 1];
+    }
+    // If narrowing found no better value, the row is full of ties, and so is the next level.
+    is_tight = is_tight || code_of(bound) != loose_code;
     for (uint32_t i = threadIdx.x; i < count; i += blockDim.x) {
       groups[i] = position_of(selector.candidates[i]);
     }
     __syncthreads();
-    source.row = pyramid.levels[level - 1].row(Blocks::row());
-    source.groups = groups;
-    source.quad_count = count << source.quad_bits;
+    source = {row_of(level - 1), count << source.quad_bits, groups, source.quad_bits};
     // Each of those groups has an element that meets the bound, if that reaches to its group's end.
     uint64_t group_end = ((uint64_t)position_of(bound) + 1) << pyramid.group_bits;
     bound = make_entry(code_of(bound), min(group_end, (uint64_t)source.row.end) - 1);
-    is_tight = !has_ties;
   }
+  if (!Blocks::IS_GRID) selector.sort(count);
   finish(selector.candidates, count, source.row.begin);
 }
 
