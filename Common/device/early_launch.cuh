@@ -30,6 +30,12 @@ __device__ inline void await_earlier_kernel() {
 #endif
 }
 
+// The same, for a kernel whose blocks are so short that the next one's cannot bunch up beside them.
+__device__ inline void await_and_let_next_start() {
+  await_earlier_kernel();
+  let_next_kernel_start();
+}
+
 struct LaunchShape {
   dim3 blocks, threads;
   size_t shared_bytes = 0;

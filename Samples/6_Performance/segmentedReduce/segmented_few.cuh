@@ -45,15 +45,46 @@ __device__ void reduce_by_block(T *out, const T *in, const int *offsets, int seg
   if (threadIdx.x == 0) out[segment] = total;
 }
 
-// A lane looks at ROWS segments. It reduces the short ones, and queues the others for the block's
-// warps to share out, or for the whole block. Strips of neighbouring segments are dealt to the
-// blocks in turn, in case the long segments are close together.
+// In shared memory: the segments that are too long for a lane. Those for a warp fill it from the
+// front, and those for the whole block from the back.
+template <int CAPACITY>
+struct SegmentQueue {
+  int segments[CAPACITY], for_warps, for_block;
+
+  __device__ void push(int segment, int length, FewPlan plan) {
+    if (length <= plan.most_for_warp) {
+      segments[atomicAdd(&for_warps, 1)] = segment;
+    } else if (length <= plan.most_for_block) {
+      segments[CAPACITY - 1 - atomicAdd(&for_block, 1)] = segment;
+    }
+  }
+
+  // For the whole block, after a barrier.
+  template <typename T, typename Op>
+  __device__ void reduce_all(T *out, const T *in, const int *offsets, FewPlan plan, Op op) const {
+    // Several of the longest keep the warps busy as well, with no barriers.
+    int by_block = for_block < FEW_WARPS / 2 ? for_block : 0, warp = threadIdx.x / 32;
+#pragma unroll 1
+    for (int i = by_block - for_block + warp; i < for_warps; i += FEW_WARPS) {
+      int segment = segments[i < 0 ? CAPACITY + i : i], begin = offsets[segment];
+      T total = fold_by_warp(in + begin, offsets[segment + 1] - begin, op);
+      if (threadIdx.x % 32 == 0) out[segment] = total;
+    }
+#pragma unroll 1
+    for (int i = CAPACITY - by_block; i < CAPACITY; i++) {
+      reduce_by_block(out, in, offsets, segments[i], plan, op);
+    }
+  }
+};
+
+// A lane looks at ROWS segments. It reduces the short ones, and queues the others. Strips of
+// neighbouring segments are dealt to the blocks in turn, in case the long ones are close together.
 template <int ROWS, typename T, typename Op>
 __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int block, FewPlan plan,
                                     Op op) {
-  constexpr int SEGMENTS = FEW_THREADS * ROWS, STRIP = ROWS > 1 ? 32 : 8;
-  __shared__ int queue[SEGMENTS], for_warps, for_block;  // From its front, and from its back.
-  if (threadIdx.x == 0) for_warps = for_block = 0;
+  constexpr int STRIP = ROWS > 1 ? 32 : 8;
+  __shared__ SegmentQueue<FEW_THREADS * ROWS> queue;
+  if (threadIdx.x == 0) queue.for_warps = queue.for_block = 0;
   __syncthreads();
   int lane = threadIdx.x % 32, warp = threadIdx.x / 32, begins[ROWS], lengths[ROWS];
   int strip_length = ceil_div(plan.row_length, 32 / STRIP);
@@ -61,8 +92,7 @@ __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int 
     int strip = (lane / STRIP * FEW_WARPS + warp) * ROWS + row;
     return (strip * plan.segment_blocks + block) * strip_length + lane % STRIP;
   };
-  await_earlier_kernel();
-  let_next_kernel_start();
+  await_and_let_next_start();
   for (int r = 0; r < ROWS; r++) {
     bool exists = lane % STRIP < strip_length && segment_in(r) < segments.count;
     begins[r] = exists ? segments.offsets[segment_in(r)] : 0;
@@ -78,11 +108,7 @@ __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int 
   }
   for (int r = 0; r < ROWS; r++) {
     if (lengths[r] <= plan.most_for_lane) continue;
-    if (lengths[r] <= plan.most_for_warp) {
-      queue[atomicAdd(&for_warps, 1)] = segment_in(r);
-    } else if (lengths[r] <= plan.most_for_block) {
-      queue[SEGMENTS - 1 - atomicAdd(&for_block, 1)] = segment_in(r);
-    }
+    queue.push(segment_in(r), lengths[r], plan);
     lengths[r] = -1;
   }
   __syncthreads();
@@ -92,18 +118,7 @@ __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int 
   for (int r = 0; r < ROWS; r++) {
     if (lengths[r] >= 0) out[segment_in(r)] = totals[r];
   }
-  // Several of the longest keep the warps busy as well, with no barriers.
-  int by_block = for_block < FEW_WARPS / 2 ? for_block : 0;
-#pragma unroll 1
-  for (int i = by_block - for_block + warp; i < for_warps; i += FEW_WARPS) {
-    int segment = queue[i < 0 ? SEGMENTS + i : i], begin = segments.offsets[segment];
-    T total = fold_by_warp(in + begin, segments.offsets[segment + 1] - begin, op);
-    if (lane == 0) out[segment] = total;
-  }
-#pragma unroll 1
-  for (int i = SEGMENTS - by_block; i < SEGMENTS; i++) {
-    reduce_by_block(out, in, segments.offsets, queue[i], plan, op);
-  }
+  queue.reduce_all(out, in, segments.offsets, plan, op);
 }
 
 // Publishes this piece's part of the very long segment from `begin` to `end`. The block that starts
@@ -150,8 +165,7 @@ __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLO
   const int *offsets = segments.offsets;
   int first = piece * plan.piece_length;
   int last = min(first + plan.piece_length, segments.elements) - 1;
-  await_earlier_kernel();
-  let_next_kernel_start();
+  await_and_let_next_start();
   if (block >= 0) return reduce_by_block(out, in, offsets, block, plan, op);
   int holders[2];  // The segments that hold the first element and the last.
   search_by_warp(holders, segments.count, [=](int which, int segment) {
