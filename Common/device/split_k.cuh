@@ -14,8 +14,8 @@ struct PartialSums {
   float *data;
   int m, n, splits;
 
-  // Rows are padded so that pairs are aligned.
-  __host__ __device__ int pitch() const { return n + n % 2; }
+  // Rows are padded to whole quads, of four floats.
+  __host__ __device__ int pitch() const { return (n + 3) / 4 * 4; }
   __host__ __device__ size_t split_floats() const { return (size_t)m * pitch(); }
   __device__ float *at(int split, int row, int col) const {
     return data + split * split_floats() + (size_t)row * pitch() + col;
@@ -49,38 +49,41 @@ inline size_t most_partial_bytes(int m, int n, int steps) {
   return splits > 1 ? splits * PartialSums{nullptr, m, n, 1}.split_floats() * sizeof(float) : 0;
 }
 
-constexpr int SUM_SPLITS_THREADS = 256, SUM_SPLITS_UNROLL = 8;
+constexpr int SUM_SPLITS_THREADS = 256, SUM_SPLITS_UNROLL = 4;
 
-// The threads along y share out the splits of a pair of elements.
+__device__ inline void add_quad(float (&sum)[4], float4 terms) {
+  sum[0] += terms.x, sum[1] += terms.y, sum[2] += terms.z, sum[3] += terms.w;
+}
+
+// The threads along y share out the splits of a quad.
 template <typename Finish>
 __global__ void __launch_bounds__(SUM_SPLITS_THREADS) sum_splits(PartialSums sums, Finish finish) {
-  __shared__ float2 shares[SUM_SPLITS_THREADS];
-  unsigned first = 2 * (blockIdx.x * blockDim.x + threadIdx.x);
-  int row = first / sums.pitch(), col = first % sums.pitch();
+  __shared__ float4 shares[SUM_SPLITS_THREADS];
+  unsigned quad = blockIdx.x * blockDim.x + threadIdx.x, split_quads = sums.split_floats() / 4;
+  int row = 4 * quad / sums.pitch(), col = 4 * quad % sums.pitch();
   await_earlier_kernel();
-  float2 sum = {};
+  float sum[4] = {};
   for (int split = threadIdx.y; split < sums.splits && row < sums.m;) {
-    float2 terms[SUM_SPLITS_UNROLL];
+    float4 terms[SUM_SPLITS_UNROLL];
 #pragma unroll
-    for (float2 &term : terms) {
-      term = split < sums.splits ? *(const float2 *)sums.at(split, row, col) : float2{};
+    for (float4 &term : terms) {
+      term =
+          split < sums.splits ? ((const float4 *)sums.data)[split * split_quads + quad] : float4{};
       split += blockDim.y;
     }
 #pragma unroll
-    for (float2 term : terms) sum.x += term.x, sum.y += term.y;
+    for (float4 term : terms) add_quad(sum, term);
   }
-  shares[threadIdx.y * blockDim.x + threadIdx.x] = sum;
-  __syncthreads();
+  if (blockDim.y > 1) {
+    shares[threadIdx.y * blockDim.x + threadIdx.x] = {sum[0], sum[1], sum[2], sum[3]};
+    __syncthreads();
+  }
   if (threadIdx.y > 0 || row >= sums.m) return;
-  for (unsigned y = 1; y < blockDim.y; y++) {
-    float2 share = shares[y * blockDim.x + threadIdx.x];
-    sum.x += share.x, sum.y += share.y;
-  }
-  finish(row, col, sum.x);
-  if (col + 1 < sums.n) finish(row, col + 1, sum.y);
+  for (unsigned y = 1; y < blockDim.y; y++) add_quad(sum, shares[y * blockDim.x + threadIdx.x]);
+  finish(row, col, sum);
 }
 
-// Calls finish(row, col, sum) for each element, if k was split.
+// Calls finish(row, col, sums) for each quad, if k was split. A row's last may reach beyond it.
 template <typename Finish>
 cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish,
                               cudaStream_t stream) {
@@ -88,7 +91,7 @@ cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish,
   unsigned sharers = 1;
   while (sharers < 16 && (int)sharers * SUM_SPLITS_UNROLL < sums.splits) sharers *= 2;
   dim3 threads(SUM_SPLITS_THREADS / sharers, sharers);
-  dim3 blocks(ceil_div(unsigned(sums.split_floats() / 2), threads.x));
+  dim3 blocks(ceil_div(unsigned(sums.split_floats() / 4), threads.x));
   return launch_early(limits, sum_splits<Finish>, LaunchShape{blocks, threads}, stream, sums,
                       finish);
 }

@@ -1,4 +1,5 @@
-// The tiles of a matrix product that run together and share their loads: one alone, or a pair.
+// The tiles of a matrix product that run together and share their loads: one alone, or up to
+// eight. Both sides are powers of two.
 #ifndef DEVICE_TILE_CLUSTER_CUH
 #define DEVICE_TILE_CLUSTER_CUH
 

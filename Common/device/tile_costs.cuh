@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "split_k.cuh"
 #include "tile_cluster.cuh"
@@ -80,8 +81,10 @@ inline SplitEstimate best_splits(const TileCosts &costs, ProductSize size, int m
   int steps = std::max(ceil_div(size.k, costs.k), 1);
   int most = std::min(steps, most_splits);
   SplitEstimate best;
+  int tried = 0;
   for (double fills : {0.0, 0.25, 0.5, 1.0, 2.0, 3.0, 4.0, 8.0}) {
     int wanted = std::clamp(int(fills * limits.multiprocessors / tiles), 1, most);
+    if (std::exchange(tried, wanted) == wanted) continue;
     int splits = ceil_div(steps, ceil_div(steps, wanted));  // So that none is empty.
     double time = estimate_tiles(costs, size, splits, limits);
     if (time < best.time) best = {splits, time};

@@ -1,6 +1,6 @@
 // tn_gemm.cuh's kernel for Hopper. Blocks are persistent; producer warps keep a ring of stages
-// full through TMA, and each warpgroup of consumers multiplies 64 rows. Two blocks may form a
-// cluster, in which each loads half of their common tile of A or B for both.
+// full through TMA, and each warpgroup of consumers multiplies 64 rows. Blocks may form a
+// cluster, in which each loads a share of its tiles of A and B for all that need the same.
 //
 // Its Sums type is a thread's accumulators, and has these members:
 //
@@ -58,7 +58,7 @@ struct TnSource {
   CUtensorMap whole, last;
   int rows, box_rows;
 
-  __device__ int rows_from(int first) const { return min(max(rows - first, 0), box_rows); }
+  __device__ int rows_from(int first, int most) const { return min(max(rows - first, 0), most); }
   __device__ const CUtensorMap &map_for(int count) const {
     return count == box_rows ? whole : last;
   }
@@ -77,6 +77,7 @@ struct TnPipeline {
   TnSource a, b;
   TnTiles tiles;  // Those of a cluster.
   TileCluster cluster;
+  uint16_t first_row = 0, first_column = 0;  // Of the cluster, with a bit for each block's rank.
   int stages = 0;
 };
 
@@ -95,7 +96,7 @@ struct TnCursor {
 // This block's column (x) and row (y) in its cluster.
 __device__ inline int2 tn_place_in(TileCluster cluster) {
   int rank = __clusterRelativeBlockRank();
-  return cluster.across > 1 ? int2{rank, 0} : int2{0, rank};
+  return {rank & (cluster.across - 1), rank >> (__ffs(cluster.across) - 1)};
 }
 
 template <int TILE_M, int TILE_N, typename Work>
@@ -113,16 +114,18 @@ template <int TILE_M, int TILE_N>
 __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
                            int producer) {
   // Blocks side by side share their tile of A, and those one above the other their tile of B.
-  int own_a_row = tn_place_in(pipeline.cluster).x * pipeline.a.box_rows;
-  int own_b_row = tn_place_in(pipeline.cluster).y * pipeline.b.box_rows;
+  auto [x, y] = tn_place_in(pipeline.cluster);
+  int own_a_row = x * pipeline.a.box_rows, own_b_row = y * pipeline.b.box_rows;
+  uint16_t a_ranks = pipeline.first_row << y * pipeline.cluster.across;
+  uint16_t b_ranks = pipeline.first_column << x;
   TnCursor at;
   unsigned turn = 0;
   tn_for_each_tile<TILE_M, TILE_N>(pipeline, [&](TnPlace place) {
     int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
-    int a_rows = pipeline.a.rows_from(place.top + own_a_row);
-    int b_rows = pipeline.b.rows_from(place.left + own_b_row);
-    int bytes = TN_STEP_BYTES * (min(max(pipeline.a.rows - place.top, 0), TILE_M) +
-                                 min(max(pipeline.b.rows - place.left, 0), TILE_N));
+    int a_rows = pipeline.a.rows_from(place.top + own_a_row, pipeline.a.box_rows);
+    int b_rows = pipeline.b.rows_from(place.left + own_b_row, pipeline.b.box_rows);
+    int bytes = TN_STEP_BYTES * (pipeline.a.rows_from(place.top, TILE_M) +
+                                 pipeline.b.rows_from(place.left, TILE_N));
     const CUtensorMap &a_map = pipeline.a.map_for(a_rows), &b_map = pipeline.b.map_for(b_rows);
     if (a_rows > 0) tma_prefetch_map(a_map);
     if (b_rows > 0) tma_prefetch_map(b_map);
@@ -135,12 +138,12 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
       int byte = step * TN_STEP_BYTES;
       barriers.empty[at.stage].wait(at.phase - 1);
       full.arrive_expecting(bytes);
-      auto load = [&](TnRow *to, const CUtensorMap &map, int row, int sharers) {
-        sharers > 1 ? tma_load_multicast(to, map, row, byte, full, sharers)
-                    : tma_load(to, map, row, byte, full);
+      auto load = [&](TnRow *to, const CUtensorMap &map, int row, uint16_t ranks) {
+        ranks &(ranks - 1) ? tma_load_to_ranks(to, map, row, byte, full, ranks)
+                           : tma_load(to, map, row, byte, full);
       };
-      if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, pipeline.cluster.across);
-      if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, pipeline.cluster.down);
+      if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, a_ranks);
+      if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, b_ranks);
     }
   });
 }
@@ -270,6 +273,8 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   auto [down, across] = grid.cluster;
   int cluster = grid.cluster.blocks();
   TnPipeline pipeline = {{}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster};
+  for (int x = 0; x < across; x++) pipeline.first_row |= 1 << x;
+  for (int y = 0; y < down; y++) pipeline.first_column |= 1 << y * across;
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
   if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;

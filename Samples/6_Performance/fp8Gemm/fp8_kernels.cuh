@@ -26,11 +26,13 @@ cudaError_t launch_mma(int side, const Output &output, Queue queue);
 
 // fp8_wgmma.cu
 struct WgmmaShape {
-  int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 128, 192 or 256.
+  int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 96, 128, 160, 192 or 256.
   TileCluster cluster;
   int resident;
 };
 cudaError_t require_wgmma();
+// Those that clusters of four can use. A cluster stays within one GPC, which leaves some over.
+cudaError_t multiprocessors_in_fours(int *count);
 cudaError_t launch_wgmma(WgmmaShape shape, const Output &output, TmaEncoder encode, Queue queue);
 
 }  // namespace fp8

@@ -52,55 +52,70 @@ static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8
 }
 
 constexpr int STEP = TN_STEP_BYTES;
-constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.09, {0.102, 0}, {1.32, 0.08}},
-                                     {64, 64, STEP, 2, 0.54, {0.144, 0}, {1.13, 0}},
-                                     {64, 64, STEP, 1, 0.22, {0.106, 0}, {2.56, 0}},
-                                     {128, 64, STEP, 1, 1.49, {0.191, 0}, {1.16, 0}},
-                                     {128, 128, STEP, 1, 0.71, {0.321, 0}, {1.71, 0}},
-                                     {128, 192, STEP, 1, 1.13, {0.465, 0}, {1.86, 0}},
-                                     {128, 256, STEP, 1, 0.88, {0.657, 0}, {2.57, 0}}};
+constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.38, {0.1, 0}, {1.17, 0.11}},
+                                     {64, 64, STEP, 2, 0.56, {0.145, 0}, {1.03, 0}},
+                                     {64, 64, STEP, 1, 0, {0.116, 0}, {2.45, 0}},
+                                     {128, 64, STEP, 1, 0.43, {0.198, 0}, {1.84, 0}},
+                                     {128, 96, STEP, 1, 0, {0.254, 0}, {2.47, 0}},
+                                     {128, 128, STEP, 1, 0, {0.317, 0}, {2.14, 0}},
+                                     {128, 160, STEP, 1, 0, {0.387, 0}, {3.15, 0}},
+                                     {128, 192, STEP, 1, 0.75, {0.501, 0}, {1.71, 0}},
+                                     {128, 256, STEP, 1, 0, {0.688, 0}, {3.09, 0}}};
+constexpr TileCluster CLUSTERS[] = {ONE_ABOVE_THE_OTHER, SIDE_BY_SIDE, {4, 1}, {1, 4}};
 constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.75, 0.021}, {1.1, 0.5}},
                                    {128, 128, STEP, 1, 0, {2.213, 0}, {1.8, 0}}};
 
 struct Plan {
   TileCosts tile;
   SplitEstimate estimate;
+  GpuLimits limits;  // With only the multiprocessors that its clusters can use.
 };
 
 // A row that starts inside a cache line takes more requests, and inside a sector more still.
 static double requests_per_line(const Fp8Gemm &g) {
   int pitches = g.lda | g.ldb;
-  return pitches % 32 ? 2.41 : pitches % 128 ? 1.22 : 1;
+  return pitches % 32 ? 2.01 : pitches % 64 ? 1.56 : pitches % 128 ? 1.19 : 1;
 }
 
-// A step also waits for TMA's requests. A pair shares those for one operand, but starts later.
-static TileCosts with_loads(TileCosts tile, TileCluster cluster, const Fp8Gemm &g) {
-  constexpr double REQUEST = 0.0005, PAIR_START = 1.1;
-  double rows =
-      (double)std::min(g.m, tile.m) / cluster.across + (double)std::min(g.n, tile.n) / cluster.down;
-  tile.step.work = overlapped(tile.step.work, rows * requests_per_line(g) * REQUEST);
+// A step also waits for TMA's requests. A cluster shares those for one operand, but starts later.
+static TileCosts with_loads(TileCosts tile, TileCluster cluster, ProductSize size,
+                            double row_time) {
+  double rows = (double)std::min(size.m, tile.m) / cluster.across +
+                (double)std::min(size.n, tile.n) / cluster.down;
+  tile.step.work = overlapped(tile.step.work, rows * row_time);
   tile.cluster = cluster;
-  if (cluster.blocks() > 1) tile.start += PAIR_START;
+  if (cluster.blocks() > 1) tile.start += cluster.blocks() == 2 ? 1.58 : 1.09;
   return tile;
 }
 
-static Plan best_plan(bool wgmma, const Fp8Gemm &g, size_t room, GpuLimits limits) {
+// `in_fours` is what multiprocessors_in_fours() gave.
+static Plan best_plan(bool wgmma, const Fp8Gemm &g, size_t room, GpuLimits limits, int in_fours) {
   double bytes = ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n;
   ProductSize size = {g.m, g.n, g.k, bytes, requests_per_line(g) * g.k};
+  int most_splits = splits_that_fit(g.m, g.n, room);
   Plan best = {};
   auto consider = [&](const TileCosts &tile) {
-    SplitEstimate estimate = best_splits(tile, size, splits_that_fit(g.m, g.n, room), limits);
-    if (estimate.time < best.estimate.time) best = {tile, estimate};
+    GpuLimits usable = limits;
+    if (tile.cluster.blocks() == 4)
+      usable.multiprocessors = std::min(limits.multiprocessors, in_fours);
+    if (usable.multiprocessors < tile.cluster.blocks()) return;
+    SplitEstimate estimate = best_splits(tile, size, most_splits, usable);
+    if (estimate.time < best.estimate.time) best = {tile, estimate, usable};
   };
   if (!wgmma) {
     for (const TileCosts &tile : MMA_COSTS) consider(tile);
     return best;
   }
+  constexpr double REQUEST_TO_L2 = 0.00071, REQUEST_TO_MEMORY = 0.00097;
+  double row_time =
+      requests_per_line(g) * (2 * bytes > limits.l2_bytes ? REQUEST_TO_MEMORY : REQUEST_TO_L2);
   for (const TileCosts &tile : WGMMA_COSTS) {
-    consider(with_loads(tile, {}, g));
-    if (tile.m * tile.n * tile.resident < 128 * 64) continue;  // Pairs of these gain nothing.
-    if (g.m > tile.m) consider(with_loads(tile, ONE_ABOVE_THE_OTHER, g));
-    if (g.n > tile.n) consider(with_loads(tile, SIDE_BY_SIDE, g));
+    consider(with_loads(tile, {}, size, row_time));
+    for (TileCluster cluster : CLUSTERS) {
+      bool is_mostly_inside = g.m > cluster.down / 2 * tile.m && g.n > cluster.across / 2 * tile.n;
+      if (tile.resident == 1 && is_mostly_inside)
+        consider(with_loads(tile, cluster, size, row_time));
+    }
   }
   return best;
 }
@@ -147,10 +162,12 @@ cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources
   if (cudaError_t error = align(g.a, g.lda, g.m, g.k, scratch, queue)) return error;
   if (cudaError_t error = align(g.b, g.ldb, g.n, g.k, scratch, queue)) return error;
   bool wgmma = has_wgmma(resources.encode, limits);
-  Plan plan = best_plan(wgmma, g, room - copies, limits);
+  int in_fours = 0;
+  if (cudaError_t error = wgmma ? multiprocessors_in_fours(&in_fours) : cudaSuccess) return error;
+  Plan plan = best_plan(wgmma, g, room - copies, limits, in_fours);
   Output output = output_of(g, plan.estimate.splits, scratch);
   WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident};
-  cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, queue)
+  cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, {plan.limits, stream})
                             : launch_mma(plan.tile.m, output, queue);
   return error ? error : launch_sum_splits(limits, output.partials, output, stream);
 }

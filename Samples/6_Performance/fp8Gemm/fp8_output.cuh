@@ -26,9 +26,22 @@ struct Output {
     return (__nv_bfloat16 *)g.c + (size_t)row * g.ldc + col;
   }
 
-  // One element, from its whole sum.
-  __device__ void operator()(int row, int col, float sum) const {
-    *c_at(row, col) = __float2bfloat16(sum * (a_scale(row) * b_scale(col)));
+  __device__ __nv_bfloat16 element(int row, int col, float sum) const {
+    return __float2bfloat16(sum * (a_scale(row) * b_scale(col)));
+  }
+
+  // Four neighbours, from their whole sums.
+  __device__ void operator()(int row, int col, const float (&sums)[4]) const {
+    alignas(uint2) __nv_bfloat16 four[4];
+    __nv_bfloat16 *to = c_at(row, col);
+    for (int i = 0; i < 4; i++) four[i] = element(row, col + i, sums[i]);
+    if (col + 4 <= g.n && (uintptr_t)to % sizeof four == 0) {
+      *(uint2 *)to = *(const uint2 *)four;
+      return;
+    }
+    for (int i = 0; i < 4; i++) {
+      if (col + i < g.n) to[i] = four[i];
+    }
   }
 
   // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its
@@ -87,16 +100,16 @@ struct TmaOutput {
 
   template <int COUNT>
   __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
-    if constexpr (COUNT < BOX_COUNT) {
-      plain.store(place, acc);
-    } else {
-      store_boxes(place, acc, warp_memory);
+    constexpr int REST = COUNT % BOX_COUNT, IN_BOXES = COUNT - REST;
+    if constexpr (IN_BOXES > 0) store_boxes(place, acc, warp_memory);
+    if constexpr (REST > 0) {  // Columns that do not fill a box.
+      place.left += 2 * IN_BOXES;
+      plain.store(place, *(const float(*)[REST]) & acc[IN_BOXES]);
     }
   }
 
   template <int COUNT>
   __device__ void store_boxes(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
-    static_assert(COUNT % BOX_COUNT == 0, "a tile has whole boxes");
     int lane = threadIdx.x % 32;
 #pragma unroll
     for (int i = 0; i < COUNT / BOX_COUNT; i++, place.left += TMA_BOX_COLS) {

@@ -56,10 +56,16 @@ struct MmaProduct {
 // Starts d = a (64 x 32) b (32 x 2 * COUNT), plus d if `accumulate`.
 template <int COUNT>
 __device__ void wgmma_m64k32(float (&d)[COUNT], uint64_t a, uint64_t b, bool accumulate) {
-  static_assert(COUNT == 16 || (COUNT % 32 == 0 && COUNT <= 96), "the widths that are written out");
+  static_assert(COUNT % 16 == 0 && COUNT <= 96, "the widths that are written out");
   if constexpr (COUNT == 16) FP8_WGMMA(32, WGMMA_FIRST_16, "%16, %17", "%18", WGMMA_D16(0));
   if constexpr (COUNT == 32) FP8_WGMMA(64, WGMMA_FIRST_32, "%32, %33", "%34", WGMMA_D32(0));
+  if constexpr (COUNT == 48) {
+    FP8_WGMMA(96, WGMMA_FIRST_48, "%48, %49", "%50", WGMMA_D32(0), WGMMA_D16(32));
+  }
   if constexpr (COUNT == 64) FP8_WGMMA(128, WGMMA_FIRST_64, "%64, %65", "%66", WGMMA_D64(0));
+  if constexpr (COUNT == 80) {
+    FP8_WGMMA(160, WGMMA_FIRST_80, "%80, %81", "%82", WGMMA_D64(0), WGMMA_D16(64));
+  }
   if constexpr (COUNT == 96) {
     FP8_WGMMA(192, WGMMA_FIRST_96, "%96, %97", "%98", WGMMA_D64(0), WGMMA_D32(64));
   }

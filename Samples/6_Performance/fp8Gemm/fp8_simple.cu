@@ -21,7 +21,7 @@ static __global__ void ordinary_cores(Output output) {
   float sum = 0;
   for (int p = lane; p < g.k; p += 32) sum += float(a[p]) * float(b[p]);
   sum = warp_reduce_sum(sum);
-  if (lane == 0) output(row, col, sum);
+  if (lane == 0) *output.c_at(row, col) = output.element(row, col, sum);
 }
 
 // One register of a fragment: four terms of a row, with zeros beyond the matrix.

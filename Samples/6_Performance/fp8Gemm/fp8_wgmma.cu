@@ -9,10 +9,22 @@ cudaError_t require_wgmma() {
   return require_compiled_for_sm90a(tn_gemm_wgmma<DoubleBufferedSums<64>, 1, TmaOutput>);
 }
 
+cudaError_t multiprocessors_in_fours(int *count) {
+  cudaLaunchAttribute cluster = {};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {4, 1, 1};
+  // This kernel's registers leave room for one block on a multiprocessor.
+  cudaLaunchConfig_t launch = {4, 3 * TnPipeline::WARPGROUP_THREADS, 0, nullptr, &cluster, 1};
+  cudaError_t error = cudaOccupancyMaxActiveClusters(
+      count, tn_gemm_wgmma<DoubleBufferedSums<128>, 2, TmaOutput>, &launch);
+  *count *= 4;
+  return error;
+}
+
 cudaError_t launch_wgmma(WgmmaShape shape, const Output &plain, TmaEncoder encode, Queue queue) {
   const Fp8Gemm &g = plain.g;
-  constexpr int CHUNK =
-      TN_CHUNK_BYTES / sizeof *g.c;  // TMA would write all of one in which a row ends.
+  // TMA would write the whole of a chunk in which a row ends.
+  constexpr int CHUNK = TN_CHUNK_BYTES / sizeof *g.c;
   TmaOutput output = {
       {},
       plain,
@@ -23,7 +35,9 @@ cudaError_t launch_wgmma(WgmmaShape shape, const Output &plain, TmaEncoder encod
   auto launch = shape.n == 32    ? launch_tn_gemm_wgmma<DoubleBufferedSums<32>, 1, TmaOutput>
                 : shape.m == 64  ? launch_tn_gemm_wgmma<DoubleBufferedSums<64>, 1, TmaOutput>
                 : shape.n == 64  ? launch_tn_gemm_wgmma<DoubleBufferedSums<64>, 2, TmaOutput>
+                : shape.n == 96  ? launch_tn_gemm_wgmma<DoubleBufferedSums<96>, 2, TmaOutput>
                 : shape.n == 128 ? launch_tn_gemm_wgmma<DoubleBufferedSums<128>, 2, TmaOutput>
+                : shape.n == 160 ? launch_tn_gemm_wgmma<WideSums<160, 1>, 2, TmaOutput>
                 : shape.n == 192 ? launch_tn_gemm_wgmma<WideSums<192, 1>, 2, TmaOutput>
                                  : launch_tn_gemm_wgmma<WideSums<128, 2>, 2, TmaOutput>;
   return launch(queue.limits, tn_problem(plain), {shape.cluster, shape.resident}, output, encode,

@@ -44,7 +44,7 @@ static __global__ void in_registers(Vectors a, Vectors b, int k, Result result) 
   for (int j = 0; j < WARP_N / 8; j++) {
     for (int i = 0; i < 4; i++) {
       int row = top + lane_row + i / 2 * 8, col = left + 8 * j + lane_col + i % 2;
-      if (row < a.count && col < b.count) result(row, col, sums[j][i]);
+      if (row < a.count && col < b.count) result.put(row, col, sums[j][i]);
     }
   }
 }

@@ -39,8 +39,11 @@ __device__ inline SplitPair split_pair(float x, float y) {
 
 // One step of a split vector: the bytes that tn_gemm.cuh takes at a time.
 constexpr int STEP_TERMS = 32;
-struct alignas(16) SplitStep {
-  __half high[STEP_TERMS], low[STEP_TERMS];
+union alignas(16) SplitStep {
+  struct {
+    __half high[STEP_TERMS], low[STEP_TERMS];
+  } halves;
+  float whole[STEP_TERMS];  // For an unfit vector. What tensor cores make of it is not stored.
 };
 static_assert(sizeof(SplitStep) == TN_STEP_BYTES, "a step of the product");
 
@@ -50,13 +53,32 @@ struct alignas(8) Scaling {
   int unfit;  // Not 0 if it holds a number that fp16 does not, even so.
 };
 
+// The range of some floats' magnitudes, by their bits, in which a NaN is greatest.
+struct alignas(8) Magnitudes {
+  unsigned greatest = 0;
+  unsigned under_least = ~0U;  // The least, minus 1. Zeros wrap round, and so do not count.
+
+  __device__ void include(Magnitudes other) {
+    greatest = max(greatest, other.greatest), under_least = min(under_least, other.under_least);
+  }
+  __device__ void include(float x) {
+    unsigned bits = __float_as_uint(x) & 0x7FFFFFFF;
+    include({bits, bits - 1});
+  }
+};
+
+// 2^exponent, from -126 to 127.
+__device__ inline float power_of_two(int exponent) {
+  return __int_as_float((127 + exponent) << 23);
+}
+
 // Where the vectors of A and then those of B are kept in their split form.
 struct SplitOperands {
   SplitStep *steps;
   Scaling *scalings;
-  int *unfit_counts;  // Of A, and of B.
-  int *unfit;         // Their numbers, in any order. B's list starts at m.
-  unsigned *maxima;   // For each slab of k, the bits of each vector's greatest magnitude there.
+  int *unfit_counts;       // Of A, and of B.
+  int *unfit;              // Their numbers, in any order. B's list starts at m.
+  Magnitudes *magnitudes;  // Of each vector, in each slab of k.
 };
 
 // Where sums go: to C, or with split-K to the partial sums.
@@ -69,9 +91,16 @@ struct Result {
   __device__ float *c_at(int row, int col) const { return c + (size_t)row * ldc + col; }
 
   // One element, from its whole sum.
-  __device__ void operator()(int row, int col, float sum) const {
+  __device__ void put(int row, int col, float sum) const {
     float *to = c_at(row, col);
     *to = beta == 0 ? alpha * sum : fmaf(alpha, sum, beta * *to);
+  }
+
+  // Four neighbours, from their whole sums.
+  __device__ void operator()(int row, int col, const float (&sums)[4]) const {
+    Result unsplit = {c, m, n, ldc, alpha, beta, {}};
+    bool inside[] = {true, col + 1 < n, col + 2 < n, col + 3 < n};
+    unsplit.store({row, col, 0}, sums, inside, [](int i) { return int2{i, 0}; });
   }
 
   // Stores the wanted sums of one split. Sum i belongs offset_of(i).y rows and .x columns from the

@@ -68,26 +68,22 @@ static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLim
   constexpr double SPLIT_RATE = 9.5e3;  // Bytes of A and B, for each multiprocessor.
   Plan best = {};
   size_t room = resources.scratch ? resources.scratch_bytes : 0;
+  auto consider = [&](Plan plan, const TileCosts &costs) {
+    bool tensor = plan.on_tensor_cores;
+    int most_splits = splits_that_fit(g.m, g.n, room - (tensor ? split_operands_bytes(g) : 0));
+    plan.estimate = best_splits(costs, size_of(g, !tensor), most_splits, limits);
+    if (tensor) plan.estimate.time += operand_bytes(g) / (SPLIT_RATE * limits.multiprocessors);
+    if (plan.estimate.time < best.estimate.time) best = plan;
+  };
   for (int i = 0; i < (int)std::size(PLAIN_COSTS); i++) {
-    if (!plain_tile_suits(i, limits)) continue;
-    SplitEstimate estimate =
-        best_splits(PLAIN_COSTS[i], size_of(g, true), splits_that_fit(g.m, g.n, room), limits);
-    if (estimate.time < best.estimate.time) best = {false, {}, i, estimate};
+    if (plain_tile_suits(i, limits)) consider({false, {}, i}, PLAIN_COSTS[i]);
   }
-  if (std::min(g.m, g.n) == 1) {
-    SplitEstimate estimate = best_splits(vector_costs(vector_tile(g)), size_of(g, true),
-                                         splits_that_fit(g.m, g.n, room), limits);
-    if (estimate.time < best.estimate.time) best = {false, {}, BY_VECTOR, estimate};
-  }
+  if (std::min(g.m, g.n) == 1) consider({false, {}, BY_VECTOR}, vector_costs(vector_tile(g)));
   if (!can_split(g, resources)) return best;
-  int most_splits = splits_that_fit(g.m, g.n, room - split_operands_bytes(g));
   bool wgmma = has_wgmma(resources, limits);
   for (TensorKernel kernel : {wgmma ? TensorKernel::WGMMA_64 : TensorKernel::MMA_64,
                               wgmma ? TensorKernel::WGMMA_128 : TensorKernel::MMA_128}) {
-    SplitEstimate estimate =
-        best_splits(TENSOR_COSTS[(int)kernel], size_of(g, false), most_splits, limits);
-    estimate.time += operand_bytes(g) / (SPLIT_RATE * limits.multiprocessors);
-    if (estimate.time < best.estimate.time) best = {true, kernel, 0, estimate};
+    consider({true, kernel, 0}, TENSOR_COSTS[(int)kernel]);
   }
   return best;
 }

@@ -1,9 +1,10 @@
-// Splits A and B in two passes. The first finds each vector's greatest magnitude; the second scales
-// that to just under 2^15, splits every number, and lays the vectors out along k.
+// Splits A and B in two passes. The first finds the range of each vector's magnitudes. The second
+// scales the greatest to just under 2^15, splits every number, and lays the vectors out along k.
 #include <algorithm>
 
 #include "alignment.cuh"
 #include "split_job.cuh"
+#include "strided.cuh"
 
 namespace split {
 
@@ -13,7 +14,7 @@ constexpr int VECTOR_THREADS = THREADS / BLOCK_VECTORS;
 constexpr int THREAD_TERMS = BLOCK_TERMS / VECTOR_THREADS;
 
 constexpr int TOP_EXPONENT = 14;  // Of a scaled vector. With 15, rounding could reach infinity.
-constexpr float LEAST_NORMAL_HALF = 0x1p-14F, BEYOND_TOP = 2 << TOP_EXPONENT;
+constexpr float LEAST_NORMAL_HALF = 0x1p-14F;
 
 struct Pass {
   Vectors a, b;
@@ -25,19 +26,19 @@ struct Pass {
 // four terms of every step.
 struct Share {
   Vectors from;
-  int first, own;     // The block's first vector and the thread's, within the operand.
-  size_t index, all;  // The thread's vector among those of both operands, and their number.
-  int begin, end;     // Along k.
+  int first, own;        // The block's first vector and the thread's, within the operand.
+  size_t index, all;     // The thread's vector among those of both operands, and their number.
+  int slab, begin, end;  // Along k.
 
-  __device__ explicit Share(const Pass &pass) {
+  __device__ Share(const Pass &pass, unsigned block, int slab) : slab(slab) {
     unsigned a_blocks = ceil_div(pass.a.count, BLOCK_VECTORS);
-    bool is_b = blockIdx.x >= a_blocks;
+    bool is_b = block >= a_blocks;
     from = is_b ? pass.b : pass.a;
-    first = (blockIdx.x - is_b * a_blocks) * BLOCK_VECTORS;
+    first = (block - is_b * a_blocks) * BLOCK_VECTORS;
     own = first + threadIdx.x / VECTOR_THREADS;
     index = (size_t)own + (is_b ? pass.a.count : 0);
     all = (size_t)pass.a.count + pass.b.count;
-    begin = blockIdx.y * pass.slab_terms;
+    begin = slab * pass.slab_terms;
     end = min(begin + pass.slab_terms, pass.k);
   }
 
@@ -65,54 +66,66 @@ struct Share {
 
   // A warp reads one term of all the vectors at a time, and the block exchanges them.
   __device__ void load_transposed(float (&x)[THREAD_TERMS], int start) const {
-    constexpr int WARPS = THREADS / 32;
     __shared__ float tile[BLOCK_TERMS][BLOCK_VECTORS + 1];
-    int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-    const float *terms = from.at(first + lane, start + warp);
-#pragma unroll
-    for (int i = 0; i < THREAD_TERMS; i++) {
-      bool wanted = first + lane < from.count && start + warp + i * WARPS < end;
-      x[i] = wanted ? terms[(size_t)i * WARPS * from.ld] : 0;
-    }
+    int lane = threadIdx.x % 32, term = threadIdx.x / 32 * THREAD_TERMS;
+    load_strided<THREAD_TERMS>(x, from.at(first + lane, start + term), 0, from.ld,
+                               first + lane < from.count ? end - start - term : 0);
     __syncthreads();
 #pragma unroll
-    for (int i = 0; i < THREAD_TERMS; i++) tile[warp + i * WARPS][lane] = x[i];
+    for (int i = 0; i < THREAD_TERMS; i++) tile[term + i][lane] = x[i];
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < THREAD_TERMS; i++) x[i] = tile[term_of(i)][own - first];
   }
 };
 
-static __device__ unsigned greatest_of_vector(unsigned bits) {
+static __device__ Magnitudes of_whole_vector(Magnitudes own) {
   for (int mask = 1; mask < VECTOR_THREADS; mask *= 2) {
-    bits = max(bits, __shfl_xor_sync(~0U, bits, mask));
+    own.include(
+        {__shfl_xor_sync(~0U, own.greatest, mask), __shfl_xor_sync(~0U, own.under_least, mask)});
   }
-  return bits;
+  return own;
 }
 
-static __global__ void __launch_bounds__(THREADS, 4) find_maxima(Pass pass) {
-  Share share(pass);
+static __global__ void __launch_bounds__(THREADS, 4) find_magnitudes(Pass pass) {
+  Share share(pass, blockIdx.x, blockIdx.y);
   await_earlier_kernel();
-  float greatest = 0;
+  Magnitudes range;
   for (int start = share.begin; start < share.end; start += BLOCK_TERMS) {
     float x[THREAD_TERMS];
     share.load(x, start);
 #pragma unroll
-    for (float value : x) greatest = fmaxf(greatest, fabsf(value));
+    for (float value : x) range.include(value);
   }
-  unsigned bits = greatest_of_vector(__float_as_uint(greatest));
+  range = of_whole_vector(range);
   if (!share.inside() || Share::place_in_step() > 0) return;
-  pass.to.maxima[blockIdx.y * share.all + share.index] = bits;
-  if (blockIdx.y == 0) pass.to.scalings[share.index].unfit = 0;
+  pass.to.magnitudes[blockIdx.y * share.all + share.index] = range;
   if (blockIdx.y == 0 && share.index == 0) pass.to.unfit_counts[0] = pass.to.unfit_counts[1] = 0;
 }
 
-// Several threads may find that out, and the first of them lists the vector.
-static __device__ void list_as_unfit(const Pass &pass, unsigned index) {
-  if (atomicExch(&pass.to.scalings[index].unfit, 1)) return;
-  unsigned first_of_operand = index < pass.a.count ? 0 : pass.a.count;
-  unsigned place = atomicAdd(&pass.to.unfit_counts[first_of_operand > 0], 1);
-  pass.to.unfit[first_of_operand + place] = index - first_of_operand;
+static __device__ Scaling scaling_for(Magnitudes range) {
+  constexpr int FRACTION_BITS = 23, BIAS = 127;  // Of a float.
+  int exponent = int(range.greatest >> FRACTION_BITS) - BIAS;
+  int shift = min(TOP_EXPONENT - exponent, BIAS - 1);
+  unsigned least_that_fits = __float_as_uint(LEAST_NORMAL_HALF * power_of_two(-shift));
+  bool is_finite = exponent <= BIAS;
+  return {shift, !is_finite || range.under_least < least_that_fits - 1};
+}
+
+// Stores four terms of a step, from `place` on.
+static __device__ void store_terms(SplitStep &step, int place, const float *x, Scaling scaling) {
+  if (scaling.unfit) {
+    *(float4 *)(step.whole + place) = {x[0], x[1], x[2], x[3]};
+    return;
+  }
+  float scale = power_of_two(scaling.shift);
+  SplitPair left = split_pair(x[0] * scale, x[1] * scale);
+  SplitPair right = split_pair(x[2] * scale, x[3] * scale);
+  auto store = [=](__half *to, __half2 first, __half2 second) {
+    *(uint2 *)(to + place) = {*(unsigned *)&first, *(unsigned *)&second};
+  };
+  store(step.halves.high, left.high, right.high);
+  store(step.halves.low, left.low, right.low);
 }
 
 #if __CUDA_ARCH__ < 900
@@ -122,49 +135,42 @@ constexpr int SPLITTING_BLOCKS = 4;
 #endif
 
 static __global__ void __launch_bounds__(THREADS, SPLITTING_BLOCKS) split_vectors(Pass pass) {
-  constexpr int FRACTION_BITS = 23, BIAS = 127;  // Of a float.
-  Share share(pass);
+  // Backwards, since what the first pass read last is still in L2.
+  Share share(pass, gridDim.x - 1 - blockIdx.x, gridDim.y - 1 - blockIdx.y);
   await_earlier_kernel();
-  unsigned bits = 0;
+  float x[THREAD_TERMS];
+  Magnitudes range;
 #pragma unroll
   for (int i = 0; i < MOST_SLABS; i += VECTOR_THREADS) {
     unsigned slab = i + threadIdx.x % VECTOR_THREADS;
-    if (slab < gridDim.y && share.inside())
-      bits = max(bits, pass.to.maxima[slab * share.all + share.index]);
+    if (slab < gridDim.y && share.inside()) {
+      range.include(pass.to.magnitudes[slab * share.all + share.index]);
+    }
   }
-  float x[THREAD_TERMS];
   share.load(x, share.begin);
-  int exponent = int(greatest_of_vector(bits) >> FRACTION_BITS) - BIAS;
-  int shift = min(TOP_EXPONENT - exponent, BIAS - 1);
-  float scale = __int_as_float((shift + BIAS) << FRACTION_BITS);
-  if (share.inside() && blockIdx.y == 0 && Share::place_in_step() == 0) {
-    pass.to.scalings[share.index].shift = shift;
+  Scaling scaling = scaling_for(of_whole_vector(range));
+  if (share.inside() && share.slab == 0 && Share::place_in_step() == 0) {
+    pass.to.scalings[share.index] = scaling;
+    size_t first_of_operand = share.index - share.own;
+    if (scaling.unfit) {
+      int place = atomicAdd(&pass.to.unfit_counts[first_of_operand > 0], 1);
+      pass.to.unfit[first_of_operand + place] = share.own;
+    }
   }
 
-  bool fits = true;
   SplitStep *steps = pass.to.steps + share.index * ceil_div(pass.k, STEP_TERMS);
   for (int start = share.begin;;) {
 #pragma unroll
     for (int i = 0; i < THREAD_TERMS; i += 4) {
-      for (int j = i; j < i + 4; j++) {
-        float size = fabsf(x[j] * scale);
-        fits &= x[j] == 0 || (size >= LEAST_NORMAL_HALF && size < BEYOND_TOP);  // Not a NaN.
-      }
-      SplitPair left = split_pair(x[i] * scale, x[i + 1] * scale);
-      SplitPair right = split_pair(x[i + 2] * scale, x[i + 3] * scale);
       int step = start / STEP_TERMS + i / 4;
-      if (!share.inside() || step * STEP_TERMS >= share.end) continue;
-      auto store = [](__half *to, __half2 first, __half2 second) {
-        *(uint2 *)(to + Share::place_in_step()) = {*(unsigned *)&first, *(unsigned *)&second};
-      };
-      store(steps[step].high, left.high, right.high);
-      store(steps[step].low, left.low, right.low);
+      if (share.inside() && step * STEP_TERMS < share.end) {
+        store_terms(steps[step], Share::place_in_step(), x + i, scaling);
+      }
     }
     start += BLOCK_TERMS;
     if (start >= share.end) break;
     share.load(x, start);
   }
-  if (!fits) list_as_unfit(pass, share.index);
 }
 
 static size_t vectors_of(const SplitSgemm &g) { return (size_t)g.m + g.n; }
@@ -174,7 +180,7 @@ static int most_slabs(const SplitSgemm &g) {
 
 size_t split_operands_bytes(const SplitSgemm &g) {
   size_t of_vector = ceil_div(g.k, STEP_TERMS) * sizeof(SplitStep) + sizeof(Scaling) + sizeof(int) +
-                     most_slabs(g) * sizeof(unsigned);
+                     most_slabs(g) * sizeof(Magnitudes);
   return ceil_div(vectors_of(g) * of_vector + 2 * sizeof(int), 256) * 256;
 }
 
@@ -182,9 +188,9 @@ SplitOperands split_operands_in(void *scratch, const SplitSgemm &g) {
   SplitOperands at = {};
   at.steps = static_cast<SplitStep *>(scratch);
   at.scalings = reinterpret_cast<Scaling *>(at.steps + vectors_of(g) * ceil_div(g.k, STEP_TERMS));
-  at.unfit_counts = reinterpret_cast<int *>(at.scalings + vectors_of(g));
+  at.magnitudes = reinterpret_cast<Magnitudes *>(at.scalings + vectors_of(g));
+  at.unfit_counts = reinterpret_cast<int *>(at.magnitudes + vectors_of(g) * most_slabs(g));
   at.unfit = at.unfit_counts + 2;
-  at.maxima = reinterpret_cast<unsigned *>(at.unfit + vectors_of(g));
   return at;
 }
 
@@ -196,7 +202,7 @@ cudaError_t launch_split(const SplitSgemm &g, SplitOperands to, Queue queue) {
   int slab_terms = ceil_div(ceil_div(g.k, BLOCK_TERMS), slabs) * BLOCK_TERMS;
   Pass pass = {rows_of_a(g), columns_of_b(g), g.k, slab_terms, to};
   LaunchShape shape = {dim3(blocks, ceil_div(g.k, slab_terms)), THREADS};
-  cudaError_t error = launch_early(queue.limits, find_maxima, shape, queue.stream, pass);
+  cudaError_t error = launch_early(queue.limits, find_magnitudes, shape, queue.stream, pass);
   return error ? error : launch_early(queue.limits, split_vectors, shape, queue.stream, pass);
 }
 

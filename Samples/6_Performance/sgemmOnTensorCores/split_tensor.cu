@@ -69,9 +69,8 @@ struct WgmmaSums {
 
 // x / 2^shift, for the sum of two vectors' shifts. One float could not hold that power.
 static __device__ float unscale(float x, int shift) {
-  auto inverse_power = [](int exponent) { return __int_as_float((127 - exponent) << 23); };
   int half = shift >> 1;
-  return x * inverse_power(half) * inverse_power(shift - half);
+  return x * power_of_two(-half) * power_of_two(half - shift);
 }
 
 struct Output {

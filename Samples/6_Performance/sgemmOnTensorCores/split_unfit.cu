@@ -3,7 +3,7 @@
 // lie.
 #include <algorithm>
 
-#include "split_plain_block.cuh"
+#include "split_thin_block.cuh"
 
 namespace split {
 
@@ -12,6 +12,12 @@ struct UnfitJob {
   int k, split_terms;
   SplitOperands operands;
   Result result;
+
+  __device__ StoredVectors stored(bool of_b) const {
+    int steps = ceil_div(k, STEP_TERMS), first = of_b ? a.count : 0;
+    return {operands.steps + (size_t)first * steps, operands.scalings + first,
+            of_b ? b.count : a.count, steps};
+  }
 };
 
 // Some vectors of one operand, times all those of the other.
@@ -30,16 +36,19 @@ static __device__ void multiply_tile(Block &block, const UnfitJob &job, Strip st
     picked[threadIdx.x] = i >= strip.count ? -1 : strip.list ? strip.list[i] : i;
   }
   __syncthreads();
-  Run other = {strip.of_b ? job.a : job.b, left};
-  int begin = split * job.split_terms;
-  block.multiply(Picks{strip.of_b ? job.b : job.a, picked}, other, begin,
-                 min(begin + job.split_terms, job.k));
+  StoredVectors few = job.stored(strip.of_b), many = job.stored(!strip.of_b);
+  int begin = split * job.split_terms, end = min(begin + job.split_terms, job.k);
+  if constexpr (std::is_same_v<Block, ThinBlock>) {
+    block.multiply(few, picked, many, left, begin, end);
+  } else {
+    block.multiply(Picks{strip.list ? few.as_floats() : job.a, picked},
+                   Run{strip.of_b ? job.a : job.b, left}, begin, end);
+  }
 
   // Where an unfit row meets an unfit column, the row's strip has the element.
   int theirs = left + threadIdx.x % N;
-  const Scaling *of_a = job.operands.scalings, *of_b = of_a + job.a.count;
-  bool is_inside = theirs < other.from.count;
-  bool is_their_unfit = is_inside && (strip.of_b ? of_a : of_b)[theirs].unfit;
+  bool is_inside = theirs < many.count;
+  bool is_their_unfit = is_inside && many.scalings[theirs].unfit;
   float totals[OWN];
   bool wanted[OWN];
   auto own = [](int i) { return (i * PLAIN_THREADS + threadIdx.x) / N; };
@@ -47,8 +56,9 @@ static __device__ void multiply_tile(Block &block, const UnfitJob &job, Strip st
   for (int i = 0; i < OWN; i++) {
     int vector = picked[own(i)];
     totals[i] = block.total(own(i), threadIdx.x % N);
-    wanted[i] = is_inside && vector >= 0 &&
-                (strip.of_b ? !is_their_unfit : strip.list || is_their_unfit || of_a[vector].unfit);
+    wanted[i] =
+        is_inside && vector >= 0 &&
+        (strip.of_b ? !is_their_unfit : strip.list || is_their_unfit || few.scalings[vector].unfit);
   }
   job.result.store({0, 0, split}, totals, wanted, [&](int i) {
     return strip.of_b ? int2{picked[own(i)], theirs} : int2{theirs, picked[own(i)]};
@@ -72,11 +82,11 @@ static __device__ void multiply_strips(Block &block, const UnfitJob &job, Strip 
   }
 }
 
-using ThinBlock = TileBlock<8, 32, 48, 8, 4>;
 constexpr int SMALL = 2, LARGE = 3;  // Of PLAIN_TILES.
+constexpr int MOST_THIN_PASSES = 4, RESIDENT_BLOCKS = 3;
 
 template <int INDEX>
-static __global__ void __launch_bounds__(PLAIN_THREADS, 2)
+static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
     multiply_unfit(const GRID_CONSTANT UnfitJob job) {
   __shared__ union {
     ThinBlock thin;
@@ -87,7 +97,7 @@ static __global__ void __launch_bounds__(PLAIN_THREADS, 2)
   Strip rows = {false, job.operands.unfit, job.operands.unfit_counts[0]};
   Strip cols = {true, job.operands.unfit + m, job.operands.unfit_counts[1]};
   if (rows.count + cols.count == 0) return;
-  if (max(rows.count, cols.count) <= 2 * ThinBlock::M) {
+  if (max(rows.count, cols.count) <= MOST_THIN_PASSES * ThinBlock::M) {
     return multiply_strips(block.thin, job, rows, cols);
   }
   // Where the two strips would cover much of C, one pass over all of it is quicker.
@@ -105,11 +115,11 @@ cudaError_t launch_unfit(const SplitSgemm &g, SplitOperands operands, const Resu
   bool is_large = std::min(g.m, g.n) / PLAIN_TILES[LARGE].n > multiprocessors / 8 &&
                   plain_tile_suits(LARGE, queue.limits);
   auto kernel = is_large ? multiply_unfit<LARGE> : multiply_unfit<SMALL>;
-  UnfitJob job = {rows_of_a(g), columns_of_b(g), g.k, split_terms(g.k, ThinBlock::K, splits),
+  UnfitJob job = {rows_of_a(g), columns_of_b(g), g.k, split_terms(g.k, STEP_TERMS, splits),
                   operands,     result};
   // Most often nothing is unfit, and a small grid finds that out sooner.
   size_t most_tiles = (size_t)ceil_div(g.m, ThinBlock::M) * ceil_div(g.n, ThinBlock::N) * splits;
-  unsigned blocks = std::min<size_t>(most_tiles, 4 * multiprocessors);
+  unsigned blocks = std::min<size_t>(most_tiles, RESIDENT_BLOCKS * multiprocessors);
   return launch_early(queue.limits, kernel, LaunchShape{blocks, PLAIN_THREADS}, queue.stream, job);
 }
 

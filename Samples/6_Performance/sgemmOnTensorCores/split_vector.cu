@@ -15,7 +15,7 @@ constexpr int VECTORS = K_MAJOR ? 8 : 32;
 template <bool K_MAJOR>
 constexpr int SLICES = K_MAJOR ? 32 : 16;
 template <bool K_MAJOR>
-constexpr int THREADS = VECTORS<K_MAJOR> *SLICES<K_MAJOR>;
+constexpr int THREADS = K_MAJOR ? 32 * VECTORS<true> : 32 * SLICES<false>;
 
 struct VectorJob {
   Vectors one, many;
