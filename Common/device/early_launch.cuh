@@ -16,21 +16,26 @@ __device__ inline void let_next_kernel_start() {
 #endif
 }
 
+// Whether a small grid lets the next kernel be placed beside it. If many of that one's blocks fit
+// on a multiprocessor, they bunch up on the idle ones.
+enum class NextKernel { STARTS_EARLY, WAITS };
+
 // Waits until the kernel before has ended and its writes can be seen, and lets the next one be
 // placed. Every thread of a kernel for launch_early() calls it before it touches global memory. Its
 // inputs must not be read through __ldg() or __restrict__, which let a load move above the wait.
-__device__ inline void await_earlier_kernel() {
+__device__ inline void await_earlier_kernel(NextKernel next = NextKernel::STARTS_EARLY) {
 #if __CUDA_ARCH__ >= 900
   unsigned multiprocessors;
   asm volatile("mov.u32 %0, %%nsmid;" : "=r"(multiprocessors));
   asm volatile("griddepcontrol.wait;" ::: "memory");
   // Beside a grid that fills the GPU, the next kernel's blocks would bunch up wherever there is
   // room.
-  if (gridDim.x * gridDim.y * gridDim.z < multiprocessors) let_next_kernel_start();
+  bool is_small = gridDim.x * gridDim.y * gridDim.z < multiprocessors;
+  if (is_small && next == NextKernel::STARTS_EARLY) let_next_kernel_start();
 #endif
 }
 
-// The same, for a kernel whose blocks are so short that the next one's cannot bunch up beside them.
+// The same whatever the grid's size, for a kernel whose blocks soon make room for the next one's.
 __device__ inline void await_and_let_next_start() {
   await_earlier_kernel();
   let_next_kernel_start();

@@ -57,11 +57,12 @@ __device__ inline void add_quad(float (&sum)[4], float4 terms) {
 
 // The threads along y share out the splits of a quad.
 template <typename Finish>
-__global__ void __launch_bounds__(SUM_SPLITS_THREADS) sum_splits(PartialSums sums, Finish finish) {
+__global__ void __launch_bounds__(SUM_SPLITS_THREADS)
+    sum_splits(PartialSums sums, Finish finish, NextKernel next) {
   __shared__ float4 shares[SUM_SPLITS_THREADS];
   unsigned quad = blockIdx.x * blockDim.x + threadIdx.x, split_quads = sums.split_floats() / 4;
   int row = 4 * quad / sums.pitch(), col = 4 * quad % sums.pitch();
-  await_earlier_kernel();
+  await_earlier_kernel(next);
   float sum[4] = {};
   for (int split = threadIdx.y; split < sums.splits && row < sums.m;) {
     float4 terms[SUM_SPLITS_UNROLL];
@@ -85,7 +86,7 @@ __global__ void __launch_bounds__(SUM_SPLITS_THREADS) sum_splits(PartialSums sum
 
 // Calls finish(row, col, sums) for each quad, if k was split. A row's last may reach beyond it.
 template <typename Finish>
-cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish,
+cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish, NextKernel next,
                               cudaStream_t stream) {
   if (!sums.data) return cudaSuccess;
   unsigned sharers = 1;
@@ -93,7 +94,7 @@ cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish,
   dim3 threads(SUM_SPLITS_THREADS / sharers, sharers);
   dim3 blocks(ceil_div(unsigned(sums.split_floats() / 4), threads.x));
   return launch_early(limits, sum_splits<Finish>, LaunchShape{blocks, threads}, stream, sums,
-                      finish);
+                      finish, next);
 }
 
 #endif

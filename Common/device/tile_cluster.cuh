@@ -1,5 +1,5 @@
-// The tiles of a matrix product that run together and share their loads: one alone, or up to
-// eight. Both sides are powers of two.
+// The tiles of a matrix product that run together and share their loads: one alone, or a row or a
+// column of them.
 #ifndef DEVICE_TILE_CLUSTER_CUH
 #define DEVICE_TILE_CLUSTER_CUH
 

@@ -1,6 +1,6 @@
 // tn_gemm.cuh's kernel for Hopper. Blocks are persistent; producer warps keep a ring of stages
-// full through TMA, and each warpgroup of consumers multiplies 64 rows. Blocks may form a
-// cluster, in which each loads a share of its tiles of A and B for all that need the same.
+// full through TMA, and each warpgroup of consumers multiplies 64 rows. A row or a column of
+// blocks may form a cluster, in which each loads a share of their common tile of A or B for all.
 //
 // Its Sums type is a thread's accumulators, and has these members:
 //
@@ -77,7 +77,6 @@ struct TnPipeline {
   TnSource a, b;
   TnTiles tiles;  // Those of a cluster.
   TileCluster cluster;
-  uint16_t first_row = 0, first_column = 0;  // Of the cluster, with a bit for each block's rank.
   int stages = 0;
 };
 
@@ -96,7 +95,7 @@ struct TnCursor {
 // This block's column (x) and row (y) in its cluster.
 __device__ inline int2 tn_place_in(TileCluster cluster) {
   int rank = __clusterRelativeBlockRank();
-  return {rank & (cluster.across - 1), rank >> (__ffs(cluster.across) - 1)};
+  return cluster.across > 1 ? int2{rank, 0} : int2{0, rank};
 }
 
 template <int TILE_M, int TILE_N, typename Work>
@@ -114,10 +113,8 @@ template <int TILE_M, int TILE_N>
 __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
                            int producer) {
   // Blocks side by side share their tile of A, and those one above the other their tile of B.
-  auto [x, y] = tn_place_in(pipeline.cluster);
-  int own_a_row = x * pipeline.a.box_rows, own_b_row = y * pipeline.b.box_rows;
-  uint16_t a_ranks = pipeline.first_row << y * pipeline.cluster.across;
-  uint16_t b_ranks = pipeline.first_column << x;
+  int own_a_row = tn_place_in(pipeline.cluster).x * pipeline.a.box_rows;
+  int own_b_row = tn_place_in(pipeline.cluster).y * pipeline.b.box_rows;
   TnCursor at;
   unsigned turn = 0;
   tn_for_each_tile<TILE_M, TILE_N>(pipeline, [&](TnPlace place) {
@@ -138,12 +135,12 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
       int byte = step * TN_STEP_BYTES;
       barriers.empty[at.stage].wait(at.phase - 1);
       full.arrive_expecting(bytes);
-      auto load = [&](TnRow *to, const CUtensorMap &map, int row, uint16_t ranks) {
-        ranks &(ranks - 1) ? tma_load_to_ranks(to, map, row, byte, full, ranks)
-                           : tma_load(to, map, row, byte, full);
+      auto load = [&](TnRow *to, const CUtensorMap &map, int row, int sharers) {
+        sharers > 1 ? tma_load_multicast(to, map, row, byte, full, sharers)
+                    : tma_load(to, map, row, byte, full);
       };
-      if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, a_ranks);
-      if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, b_ranks);
+      if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, pipeline.cluster.across);
+      if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, pipeline.cluster.down);
     }
   });
 }
@@ -273,8 +270,6 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   auto [down, across] = grid.cluster;
   int cluster = grid.cluster.blocks();
   TnPipeline pipeline = {{}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster};
-  for (int x = 0; x < across; x++) pipeline.first_row |= 1 << x;
-  for (int y = 0; y < down; y++) pipeline.first_column |= 1 << y * across;
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
   if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;

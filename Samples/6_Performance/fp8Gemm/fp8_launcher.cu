@@ -169,7 +169,8 @@ cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources
   WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident};
   cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, {plan.limits, stream})
                             : launch_mma(plan.tile.m, output, queue);
-  return error ? error : launch_sum_splits(limits, output.partials, output, stream);
+  if (error) return error;
+  return launch_sum_splits(limits, output.partials, output, NextKernel::STARTS_EARLY, stream);
 }
 
 cudaError_t fp8_gemm(Fp8Gemm g, Fp8GemmResources resources, cudaStream_t stream) {

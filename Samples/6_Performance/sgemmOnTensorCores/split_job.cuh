@@ -72,7 +72,7 @@ __device__ inline float power_of_two(int exponent) {
   return __int_as_float((127 + exponent) << 23);
 }
 
-// Where the vectors of A and then those of B are kept in their split form.
+// Where the vectors of A and then those of B are kept: split, or whole if they are unfit.
 struct SplitOperands {
   SplitStep *steps;
   Scaling *scalings;

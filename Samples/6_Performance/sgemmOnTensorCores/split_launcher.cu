@@ -24,11 +24,11 @@ constexpr TileCosts plain_costs(int index, int resident, double start, BlockTime
   return {tile.m, tile.n, tile.k, resident, start, step, epilogue};
 }
 constexpr TileCosts PLAIN_COSTS[] = {
-    plain_costs(0, 4, 1, {0.217, 0.129}, {0.1, 0}),
-    plain_costs(1, 4, 1, {0.391, 0.215}, {0.1, 0}),
-    plain_costs(2, 4, 1, {0.261, 0.285}, {0.1, 0}),
-    plain_costs(3, 3, 1.2, {0.474, 0.282}, {0.3, 0}),
-    plain_costs(4, 3, 1.3, {0.654, 0.396}, {0.4, 0}),
+    plain_costs(0, 4, 0.55, {0.194, 0.166}, {0.29, 0}),
+    plain_costs(1, 4, 0.61, {0.37, 0.26}, {0.24, 0}),
+    plain_costs(2, 4, 0.8, {0.264, 0.325}, {0.04, 0}),
+    plain_costs(3, 3, 0, {0.354, 0.541}, {0.48, 0.58}),
+    plain_costs(4, 3, 0.05, {0.522, 0.606}, {0.94, 0}),
 };
 static_assert(std::size(PLAIN_COSTS) == std::size(PLAIN_TILES), "costs for each tile");
 
@@ -41,8 +41,8 @@ static TileCosts vector_costs(VectorTile tile) {
 // unfit vectors.
 constexpr TileCosts TENSOR_COSTS[] = {{64, 64, STEP_TERMS, 2, 3.7, {0.243, 0.357}, {0.5, 2.5}},
                                       {128, 128, STEP_TERMS, 1, 6.2, {1.63, 0}, {4.7, 0}},
-                                      {64, 64, STEP_TERMS, 2, 6.4, {0.108, 0.091}, {1, 1}},
-                                      {128, 128, STEP_TERMS, 1, 5.7, {0.501, 0}, {6.4, 0}}};
+                                      {64, 64, STEP_TERMS, 2, 5.5, {0.056, 0.166}, {1.32, 0.99}},
+                                      {128, 128, STEP_TERMS, 1, 5.9, {0.434, 0}, {8.85, 0}}};
 
 static double operand_bytes(const SplitSgemm &g) {
   return sizeof(float) * ((double)g.m + g.n) * g.k;
@@ -65,7 +65,7 @@ static bool has_wgmma(SplitSgemmResources resources, GpuLimits limits) {
 }
 
 static Plan best_plan(const SplitSgemm &g, SplitSgemmResources resources, GpuLimits limits) {
-  constexpr double SPLIT_RATE = 9.5e3;  // Bytes of A and B, for each multiprocessor.
+  constexpr double SPLIT_RATE = 10.8e3;  // Bytes of A and B, for each multiprocessor.
   Plan best = {};
   size_t room = resources.scratch ? resources.scratch_bytes : 0;
   auto consider = [&](Plan plan, const TileCosts &costs) {
@@ -103,7 +103,8 @@ static cudaError_t run(Plan plan, const SplitSgemm &g, SplitSgemmResources resou
   } else {
     error = launch_plain(plan.plain_tile, g, result, queue);
   }
-  return error ? error : launch_sum_splits(queue.limits, result.partials, result, queue.stream);
+  if (error) return error;
+  return launch_sum_splits(queue.limits, result.partials, result, NextKernel::WAITS, queue.stream);
 }
 
 static bool is_valid(const SplitSgemm &g) {

@@ -144,7 +144,9 @@ struct Selector {
       first = max(first, code_of(row.origin[row.begin + i]));
       last = max(last, code_of(row.origin[row.end - 1 - i]));
     }
-    if (first) atomicMax(&notes.first_code, first), atomicMax(&notes.last_code, last);
+    if (first == 0) return;  // This thread had none.
+    atomicMax(&notes.first_code, first);
+    atomicMax(&notes.last_code, last);
   }
 
   // After a barrier, that bound for the row's groups of 2^bits. Fewer than k of those may meet it.
@@ -337,7 +339,7 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
     if (level == 0) break;
 
     // A sort leaves k groups, and the best bound for the next level.
-    if (count > (is_tight && !Blocks::IS_GRID ? k - 1 : selector.few_enough())) {
+    if (is_tight && !Blocks::IS_GRID ? count >= k : count > selector.few_enough()) {
       selector.sort(count);
       count = k;
       bound = selector.candidates[k - 1];
