@@ -100,39 +100,41 @@ struct TmaOutput {
 
   template <int COUNT>
   __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
-    constexpr int REST = COUNT % BOX_COUNT, IN_BOXES = COUNT - REST;
-    if constexpr (IN_BOXES > 0) store_boxes(place, acc, warp_memory);
-    if constexpr (REST > 0) {  // Columns that do not fill a box.
-      place.left += 2 * IN_BOXES;
-      plain.store(place, *(const float(*)[REST]) & acc[IN_BOXES]);
+    constexpr int WHOLE_BOXES = COUNT / BOX_COUNT, REST = COUNT % BOX_COUNT;
+    auto from = [=](int first) { return TnPlace{place.top, place.left + 2 * first, place.split}; };
+    if (place.top >= plain.g.m) return;
+#pragma unroll
+    for (int i = 0; i < WHOLE_BOXES; i++) {
+      int first = i * BOX_COUNT;
+      if (from(first).left >= plain.g.n) return;
+      const auto &part = *(const float(*)[BOX_COUNT]) & acc[first];
+      by_tma ? store_box(from(first), part, (Box *)warp_memory, i) : plain.store(from(first), part);
+    }
+    if constexpr (REST > 0 && WHOLE_BOXES > 0) {
+      constexpr int FIRST = COUNT - BOX_COUNT;  // The last box overlaps the one before.
+      if (by_tma) return store_box(from(FIRST), acc + FIRST, (Box *)warp_memory, WHOLE_BOXES);
+    }
+    if constexpr (REST > 0) {
+      plain.store(from(COUNT - REST), *(const float(*)[REST]) & acc[COUNT - REST]);
     }
   }
 
-  template <int COUNT>
-  __device__ void store_boxes(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
+  // Box number i of a tile.
+  __device__ void store_box(TnPlace place, const float *acc, Box *boxes, int i) const {
     int lane = threadIdx.x % 32;
+    unsigned pairs[BOX_COUNT / 2];
+    plain.round(pairs, place.top + lane / 4, place.left + lane % 4 * 2, acc);
+    Box &box = boxes[i % BOXES];
+    // The tile before may have ended with either box.
+    if (lane == 0) i == 0 ? tma_store_wait<0>() : tma_store_wait<BOXES - 1>();
+    __syncwarp();
 #pragma unroll
-    for (int i = 0; i < COUNT / BOX_COUNT; i++, place.left += TMA_BOX_COLS) {
-      if (place.top >= plain.g.m || place.left >= plain.g.n) return;
-      const auto &part = *(const float(*)[BOX_COUNT]) & acc[i * BOX_COUNT];
-      if (!by_tma) {
-        plain.store(place, part);
-        continue;
-      }
-      unsigned pairs[BOX_COUNT / 2];
-      plain.round(pairs, place.top + lane / 4, place.left + lane % 4 * 2, part);
-      Box &box = ((Box *)warp_memory)[i % BOXES];
-      // The tile before may have ended with either box.
-      if (lane == 0) i == 0 ? tma_store_wait<0>() : tma_store_wait<BOXES - 1>();
-      __syncwarp();
-#pragma unroll
-      for (int col = 0; col < TMA_BOX_COLS; col += 16) {
-        stmatrix_x4(&box[lane % 16][swizzled_col(lane, col + lane / 16 * 8)], pairs + col / 4);
-      }
-      tma_store_fence();
-      __syncwarp();
-      if (lane == 0) tma_store(c, place.top, place.left, box);
+    for (int col = 0; col < TMA_BOX_COLS; col += 16) {
+      stmatrix_x4(&box[lane % 16][swizzled_col(lane, col + lane / 16 * 8)], pairs + col / 4);
     }
+    tma_store_fence();
+    __syncwarp();
+    if (lane == 0) tma_store(c, place.top, place.left, box);
   }
 };
 

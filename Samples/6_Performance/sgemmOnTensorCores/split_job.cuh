@@ -43,7 +43,7 @@ union alignas(16) SplitStep {
   struct {
     __half high[STEP_TERMS], low[STEP_TERMS];
   } halves;
-  float whole[STEP_TERMS];  // For an unfit vector. What tensor cores make of it is not stored.
+  float whole[STEP_TERMS];  // For an unfit vector. What tensor cores make of it is not used.
 };
 static_assert(sizeof(SplitStep) == TN_STEP_BYTES, "a step of the product");
 
@@ -103,24 +103,36 @@ struct Result {
     unsplit.store({row, col, 0}, sums, inside, [](int i) { return int2{i, 0}; });
   }
 
+  __device__ float *at(TnPlace place) const {
+    return partials.data ? partials.at(place.split, place.top, place.left)
+                         : c_at(place.top, place.left);
+  }
+  __device__ bool reads_c() const { return !partials.data && beta != 0; }
+  __device__ int pitch() const { return partials.data ? partials.pitch() : ldc; }
+
   // Stores the wanted sums of one split. Sum i belongs offset_of(i).y rows and .x columns from the
-  // corner. All of C is read before any is written, so that the reads overlap.
-  template <int COUNT, typename Offset>
+  // corner. All of C is read before any is written, so that the reads overlap. With float2 for a
+  // Unit, the sums come in aligned pairs, which are wanted together.
+  template <typename Unit = float, int COUNT, typename Offset>
   __device__ void store(TnPlace corner, const float (&sums)[COUNT], const bool (&wanted)[COUNT],
                         Offset offset_of) const {
-    float *base = partials.data ? partials.at(corner.split, corner.top, corner.left)
-                                : c_at(corner.top, corner.left);
-    ptrdiff_t pitch = partials.data ? partials.pitch() : ldc;
-    auto address = [&](int i) { return base + offset_of(i).y * pitch + offset_of(i).x; };
-    float factor = partials.data ? 1 : alpha, old[COUNT] = {};
-    if (!partials.data && beta != 0) {
+    constexpr int EACH = sizeof(Unit) / sizeof *sums;
+    float *base = at(corner);
+    auto address = [&](int i) {
+      return (Unit *)(base + offset_of(i).y * (ptrdiff_t)pitch() + offset_of(i).x);
+    };
+    alignas(Unit) float values[COUNT] = {};
+    if (reads_c()) {
 #pragma unroll
-      for (int i = 0; i < COUNT; i++) old[i] = wanted[i] ? *address(i) : 0;
+      for (int i = 0; i < COUNT; i += EACH) *(Unit *)&values[i] = wanted[i] ? *address(i) : Unit{};
 #pragma unroll
-      for (float &value : old) value *= beta;
+      for (float &value : values) value *= beta;
     }
+    float factor = partials.data ? 1 : alpha;
 #pragma unroll
-    for (int i = 0; i < COUNT; i++) store_if(wanted[i], address(i), fmaf(factor, sums[i], old[i]));
+    for (int i = 0; i < COUNT; i++) values[i] = fmaf(factor, sums[i], values[i]);
+#pragma unroll
+    for (int i = 0; i < COUNT; i += EACH) store_if(wanted[i], address(i), *(Unit *)&values[i]);
   }
 };
 

@@ -78,10 +78,12 @@ struct Output {
   Result result;
   const Scaling *scalings;
 
-  // A vector beyond the matrix counts as unfit, so that nothing is stored for it.
-  static __device__ Scaling of_vector(const Scaling *scalings, int vector, int count) {
-    Scaling scaling = scalings[min(vector, count - 1)];
-    return {scaling.shift, scaling.unfit | (vector >= count)};
+  // Nothing is stored for a vector that this returns as unfit: one beyond the matrix, or an unfit
+  // one whose old C the next kernel needs. The other unfit ones get nonsense, which that
+  // overwrites.
+  __device__ Scaling of_vector(const Scaling *of_operand, int vector, int count) const {
+    Scaling scaling = of_operand[min(vector, count - 1)];
+    return {scaling.shift, (scaling.unfit && result.reads_c()) || vector >= count};
   }
 
   template <int COUNT>
@@ -94,6 +96,11 @@ struct Output {
     for (int i = 0; i < COUNT / 2; i++) {
       cols[i] = of_vector(scalings + result.m, col + i / 2 * 8 + i % 2, result.n);
     }
+    // Single floats would write each sector twice.
+    bool has_pairs = (uintptr_t)result.at({row, col, place.split}) % sizeof(float2) == 0;
+#pragma unroll
+    for (int i = 0; i < COUNT / 2; i += 2) has_pairs &= cols[i].unfit == cols[i + 1].unfit;
+    has_pairs = __all_sync(~0U, has_pairs);
 #pragma unroll
     for (int first = 0; first < COUNT; first += BATCH) {
       float sums[BATCH];
@@ -104,9 +111,10 @@ struct Output {
         sums[i] = unscale(acc[first + i], a.shift + b.shift);
         fit[i] = !(a.unfit | b.unfit);
       }
-      result.store({row, col + 2 * first, place.split}, sums, fit, [](int i) {
-        return int2{i / 4 * 8 + i % 2, i / 2 % 2 * 8};
-      });
+      TnPlace corner = {row, col + 2 * first, place.split};
+      auto offset_of = [](int i) { return int2{i / 4 * 8 + i % 2, i / 2 % 2 * 8}; };
+      has_pairs ? result.store<float2>(corner, sums, fit, offset_of)
+                : result.store(corner, sums, fit, offset_of);
     }
   }
 };

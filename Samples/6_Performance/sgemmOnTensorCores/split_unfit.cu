@@ -1,4 +1,4 @@
-// The rows and columns of C that the tensor cores have left out, since their vectors cannot be
+// The rows and columns of C that the tensor cores could not compute, since their vectors cannot be
 // split. They are gathered from their lists, so a few cost one more pass over A and B wherever they
 // lie.
 #include <algorithm>
