@@ -34,25 +34,21 @@ __device__ uint64_t wgmma_descriptor(const void *start) {
 #define WGMMA_D32(i) WGMMA_D16(i), WGMMA_D16(i + 16)
 #define WGMMA_D64(i) WGMMA_D32(i), WGMMA_D32(i + 32)
 #define WGMMA_FIRST_16 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
-#define WGMMA_SECOND_16 \
+#define WGMMA_16_FROM_16 \
   "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
-#define WGMMA_FIRST_32 WGMMA_FIRST_16 ", " WGMMA_SECOND_16
-#define WGMMA_FIRST_48                                                                \
-  WGMMA_FIRST_32                                                                      \
-      ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, " \
-      "%47"
-#define WGMMA_FIRST_64                                                                \
-  WGMMA_FIRST_48                                                                      \
-      ", %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, " \
-      "%63"
-#define WGMMA_FIRST_80                                                                \
-  WGMMA_FIRST_64                                                                      \
-      ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, " \
-      "%79"
-#define WGMMA_FIRST_96                                                                \
-  WGMMA_FIRST_80                                                                      \
-      ", %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, " \
-      "%95"
+#define WGMMA_FIRST_32 WGMMA_FIRST_16 ", " WGMMA_16_FROM_16
+#define WGMMA_16_FROM_32 \
+  "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47"
+#define WGMMA_16_FROM_48 \
+  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define WGMMA_16_FROM_64 \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79"
+#define WGMMA_16_FROM_80 \
+  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define WGMMA_FIRST_48 WGMMA_FIRST_32 ", " WGMMA_16_FROM_32
+#define WGMMA_FIRST_64 WGMMA_FIRST_48 ", " WGMMA_16_FROM_48
+#define WGMMA_FIRST_80 WGMMA_FIRST_64 ", " WGMMA_16_FROM_64
+#define WGMMA_FIRST_96 WGMMA_FIRST_80 ", " WGMMA_16_FROM_80
 #define WGMMA_FIRST_128                                                                    \
   WGMMA_FIRST_96                                                                           \
   ", "                                                                                     \

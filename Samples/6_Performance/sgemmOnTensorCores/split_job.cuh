@@ -4,6 +4,8 @@
 
 #include <cuda_fp16.h>
 
+#include <type_traits>
+
 #include "predicated.cuh"
 #include "split_k.cuh"
 #include "split_sgemm.h"
@@ -116,7 +118,7 @@ struct Result {
   template <typename Unit = float, int COUNT, typename Offset>
   __device__ void store(TnPlace corner, const float (&sums)[COUNT], const bool (&wanted)[COUNT],
                         Offset offset_of) const {
-    constexpr int EACH = sizeof(Unit) / sizeof *sums;
+    constexpr int EACH = std::is_same_v<Unit, float2> ? 2 : 1;
     float *base = at(corner);
     auto address = [&](int i) {
       return (Unit *)(base + offset_of(i).y * (ptrdiff_t)pitch() + offset_of(i).x);
