@@ -102,13 +102,15 @@ static cudaError_t launch_blocks(GpuLimits limits, Job job, Plan plan, bool uses
 }
 
 // Few rows want many threads, to be done soon. Many rows want few, as every warp repeats some
-// steps.
+// steps, and one block's barriers hide behind the others' work.
 static Plan with_threads(GpuLimits limits, Job job, int depth, int group_bits) {
   double longest =
       std::max(top_length(job.cols, depth, group_bits), depth ? job.k << group_bits : 0);
-  bool has_many_rows = job.rows > 4U * limits.multiprocessors;
-  double wanted = std::max(longest / (has_many_rows ? 64 : 8), std::min(2.0 * job.k, longest / 4));
-  wanted = std::max({wanted, depth && !has_many_rows ? 256.0 : 32.0, job.k / 4.0});
+  double rows_per_sm = (double)job.rows / limits.multiprocessors;
+  double useful = std::max({rows_per_sm > 4 ? 0 : longest / 8, std::min(2.0 * job.k, longest / 4),
+                            depth ? 256.0 : 32.0});
+  double fair_share = std::max(512 / rows_per_sm, 64.0);
+  double wanted = std::max({std::min(useful, fair_share), longest / 64, job.k / 4.0});
   return {depth, group_bits, power_of_two_from(wanted, MOST_SELECT_THREADS)};
 }
 
