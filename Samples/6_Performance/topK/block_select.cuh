@@ -307,7 +307,8 @@ __device__ void descend(Blocks blocks, uint32_t k, const Pyramid &pyramid, bool 
   auto *groups = (uint32_t *)(selector.candidates + selector.capacity());
 
   auto row_of = [&](int level) { return pyramid.levels[level].row(Blocks::row()); };
-  bool uses_ends = Blocks::IS_GRID || pyramid.depth > 0;  // Where it adds little to the work.
+  // Only where the ends add little to the work.
+  bool uses_ends = pyramid.depth > 0 || (Blocks::IS_GRID && pyramid.levels[0].length > 8 * k);
   if (uses_ends) selector.note_ends(row_of(0));
 
   Row top = row_of(pyramid.depth);
