@@ -35,7 +35,7 @@ __device__ inline void await_earlier_kernel(NextKernel next = NextKernel::STARTS
 #endif
 }
 
-// The same whatever the grid's size, for a kernel whose blocks soon make room for the next one's.
+// The same whatever the grid's size, for short kernels, which gain more by that than they lose.
 __device__ inline void await_and_let_next_start() {
   await_earlier_kernel();
   let_next_kernel_start();

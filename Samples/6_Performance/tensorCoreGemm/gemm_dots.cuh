@@ -79,7 +79,7 @@ static __global__ void __launch_bounds__(DOTS_THREADS, DOTS_BLOCKS_PER_SM)
 #pragma unroll 1
   for (unsigned start = begin; start < end; start += UNROLL * k_threads) {
     if (start == begin) {
-      wait_for_earlier_kernels();  // In the loop, so that it stays after the arithmetic above.
+      await_and_let_next_start();  // In the loop, so that it stays after the arithmetic above.
       int reads = job.beta != 0 && !job.partials ? stores : 0;
       for (int i = 0; i < ELEMENTS; i++) old[i] = load_if(i < reads, advanced(c, i, few.c_stride));
     }

@@ -140,13 +140,6 @@ inline int shared_bytes_for_each_of(int blocks, GpuLimits limits) {
   return limits.shared_bytes_per_multiprocessor / blocks - 1024;
 }
 
-// Each kernel calls this before it touches global memory. However many blocks it has, the next may
-// then be placed: most of these kernels are short, and gain more by that than they lose.
-__device__ inline void wait_for_earlier_kernels() {
-  await_earlier_kernel();
-  let_next_kernel_start();
-}
-
 // gemm_small.cu: any alignment.
 constexpr Tile SMALL_TILES[] = {{16, 64, 128}, {64, 16, 128}, {32, 32, 128}, {64, 64, 64}};
 cudaError_t launch_small(const Job &job, Tile tile, Queue queue);

@@ -152,7 +152,7 @@ static __global__ void __launch_bounds__(THREADS, 1) multistage(const GRID_CONST
   int warp = threadIdx.x / 32;
   int2 corner = {warp % WARPS_N * WARP_TILE, warp / WARPS_N * WARP_TILE};
   Accumulator acc = {};
-  wait_for_earlier_kernels();
+  await_and_let_next_start();
   with_formats(job, [&](auto element, auto a_k_major, auto b_k_major) {
     multiply<decltype(element), decltype(a_k_major)::value, decltype(b_k_major)::value>(
         acc, job, place, corner, ring);

@@ -36,7 +36,7 @@ static __global__ void __launch_bounds__(OUTER_N, OUTER_BLOCKS_PER_SM)
 #pragma unroll 1
   for (int first = 0; first < job.k; first += OUTER_K) {
     // In the loop, so that it stays after the arithmetic above.
-    if (first == 0) wait_for_earlier_kernels();
+    if (first == 0) await_and_let_next_start();
     unsigned terms = min(job.k - first, OUTER_K), of_b[OUTER_K];
     unsigned of_a = load_if(a_k < terms, advanced(from_a, first + a_k, a.k_stride));
     for (int k = 0; k < OUTER_K; k++)

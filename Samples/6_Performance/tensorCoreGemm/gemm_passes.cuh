@@ -26,7 +26,7 @@ static __global__ void __launch_bounds__(PASS_THREADS)
   unsigned across = ceil_div(x.cols, CHUNK);
   int row = chunk / across, col = (chunk - (size_t)row * across) * CHUNK;
   if (row >= x.rows) return;
-  wait_for_earlier_kernels();
+  await_and_let_next_start();
 
   const uint16_t *from = x.at(row, col);
   if (col + CHUNK + 2 > x.cols) {
@@ -67,7 +67,7 @@ static __global__ void __launch_bounds__(PASS_THREADS)
   bool inside = row < job.m, stores = inside && first == 0;
   uint16_t *c = job.c + (size_t)row * job.ldc + col;
   if (__all_sync(~0U, !inside)) return;
-  wait_for_earlier_kernels();
+  await_and_let_next_start();
 
   int cols = stores ? job.n - col : 0;
   unsigned old[4];

@@ -115,7 +115,7 @@ static __device__ void produce(const Job &job, const Maps &maps, const Layout &l
     };
     // This wait is a loop, which keeps the compiler from moving the next above the arithmetic.
     ring.barriers->empty[ring.stage].wait(ring.phase - 1);
-    wait_for_earlier_kernels();
+    await_and_let_next_start();
     if (__popc(sharers) == 1) {
       load_steps(
           [&](Box *to, int row, int col, Mbarrier &full) { tma_load(to, map, row, col, full); });
@@ -191,7 +191,7 @@ static __device__ void consume(const Job &job, const CUtensorMap &c, Layout layo
   if (layout.tma_output && threadIdx.x == 0) tma_prefetch_map(c);
   int buffer = 0;
   for_each_tile<TILE_N>(layout, [&](Place place) {
-    wait_for_earlier_kernels();
+    await_and_let_next_start();
     place.top += warp * WARP_ROWS;
     Epilogue<TILE_N / PIECE_COLS, true> epilogue = {job, output, place};
     epilogue.begin();

@@ -293,7 +293,7 @@ static __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
 
 #pragma unroll 1
   for (int step = 0; step < stages - 1; step++) {
-    wait_for_earlier_kernels();  // In the loop, so that it stays after all the arithmetic above.
+    await_and_let_next_start();  // In the loop, so that it stays after all the arithmetic above.
     fetch(step, ring[step]);
   }
   column.read_old(job);
