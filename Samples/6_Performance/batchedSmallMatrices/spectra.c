@@ -93,16 +93,14 @@ static bool all_nan(const float *values, int count) {
   return count == 0;
 }
 
-// In our kernels a vector passes through about 8 n rotations, and each may round it by an epsilon.
-// That says nothing of cuSOLVER's methods, which have been off by 11 n on a singular matrix. Its
-// rows are checked only so that a ratio is to the same job.
+// A vector passes through about 8 n rotations, and each may round it by an epsilon.
 double expect_eigenpairs(const char *what, Origin origin, const Spectra *s) {
   int n = s->on_gpu.n, count = s->on_gpu.count;
   float *values = results_of_pool(what, origin, s->on_gpu.values, count, n);
   float *vectors = results_of_pool(what, origin, s->on_gpu.vectors, count, n * n);
   int *info = results_of_pool(what, origin, s->on_gpu.info, count, 1);
   expect_equal(what, info, s->info, pool_size(count));
-  double worst = 0, allowed = (origin == FROM_OUR_KERNEL ? 8 : 50) * n;
+  double worst = 0, allowed = 8 * n;
   bool failures_are_nan = true;
   for (size_t m = 0; m < (size_t)pool_size(count); m++) {
     const float *own_values = values + m * n, *own_vectors = vectors + m * n * n;
