@@ -20,3 +20,9 @@ set(verify ${SAMPLES_ROOT}/Common/verify)
 add_unit_test(test_gemm_problem
   SOURCES test_gemm_problem.c ${verify}/gemm_problem.c ${verify}/random_product.c ${verify}/product.c
   LIBRARIES common_on_fake_gpu)
+
+set(small ${SAMPLES_ROOT}/Samples/6_Performance/batchedSmallMatrices)
+add_unit_test(test_eigenpairs
+  SOURCES test_eigenpairs.c ${small}/spectra.c ${small}/pool.c ${SAMPLES_ROOT}/Common/verify/guarded.c
+  LIBRARIES common_on_fake_gpu)
+target_include_directories(test_eigenpairs PRIVATE ${small})

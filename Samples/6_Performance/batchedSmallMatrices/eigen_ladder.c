@@ -1,10 +1,14 @@
 // The ladder of eigenproblems, beside cuSOLVER's two batched solvers.
+#include <string.h>
+
 #include "check_cusolver.h"
 #include "ladder.h"
 #include "ladders.h"
 #include "sample.h"
 
 #define HAS_XSYEV_BATCHED (CUSOLVER_VERSION >= 11701)  // CUDA 12.6.2.
+
+static const char XSYEV_ROW[] = "cusolverDnXsyevBatched";
 
 typedef struct {
   const Bench *bench;
@@ -78,7 +82,8 @@ static cudaError_t with_jacobi(const Library *l) {
 }
 
 #if HAS_XSYEV_BATCHED
-static cudaError_t with_xsyev(const Library *l) {
+static cudaError_t with_xsyev(const void *library) {
+  const Library *l = library;
   copy_matrices(l);
   SmallEigenproblems p = l->problems;
   for (int done = 0; done < p.count; done += l->xsyev_piece) {
@@ -97,6 +102,10 @@ void climb_eigenproblems(const Bench *bench, SpectrumKind kind, int n, int count
   SmallEigenproblems p = spectra.on_gpu;
   Library library = library_begin(bench, p);
   cudaStream_t stream = bench->stream;
+  SecondCall again = {.argument = &library};
+#if HAS_XSYEV_BATCHED
+  again.call = with_xsyev;
+#endif
 
   Ladder *ladder = ladder_begin("eigenproblems", (Work){count / 1e6, "M/s"}, stream);
   ladder_in_sweep(ladder, bench->sweep, "%d of %d x %d, %s", count, n, n, spectrum_kind_name(kind));
@@ -110,13 +119,13 @@ void climb_eigenproblems(const Bench *bench, SpectrumKind kind, int n, int count
     LAUNCHER(ladder, "small_eigen", small_eigen_for(bench->limits, p, stream));
     YARDSTICK(ladder, "cusolverDnSsyevjBatched", with_jacobi(&library));
 #if HAS_XSYEV_BATCHED
-    YARDSTICK(ladder, "cusolverDnXsyevBatched", with_xsyev(&library));
+    YARDSTICK(ladder, XSYEV_ROW, with_xsyev(&library));
 #endif
-    if (ladder_wants_check(ladder)) {
-      Origin origin = ladder_rung_is_yardstick(ladder) ? FROM_LIBRARY : FROM_OUR_KERNEL;
-      double error = expect_eigenpairs(ladder_rung(ladder), origin, &spectra);
-      if (!bench->sweep) printf("  %-26s is off by %4.1f epsilons\n", ladder_rung(ladder), error);
-    }
+    if (!ladder_wants_check(ladder)) continue;
+    const char *row = ladder_rung(ladder);
+    Origin origin = ladder_rung_is_yardstick(ladder) ? FROM_LIBRARY : FROM_OUR_KERNEL;
+    double error = expect_eigenpairs(row, origin, &spectra, strcmp(row, XSYEV_ROW) ? NULL : &again);
+    if (!bench->sweep) printf("  %-26s is off by %4.1f epsilons\n", row, error);
   }
   library_end(&library);
 }

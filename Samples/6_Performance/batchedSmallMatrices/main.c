@@ -24,7 +24,7 @@ static void check_hard_cases(const Bench *bench, int n) {
   Spectra spectra = make_spectra(SPECTRUM_ALL_KINDS, n, HARD_COUNT, true);
   CHECK(small_eigen_for(bench->limits, spectra.on_gpu, bench->stream));
   snprintf(what, sizeof what, "small_eigen() on hard matrices of %d", n);
-  expect_eigenpairs(what, FROM_OUR_KERNEL, &spectra);
+  expect_eigenpairs(what, FROM_OUR_KERNEL, &spectra, NULL);
   release_from(first_buffer);
 }
 

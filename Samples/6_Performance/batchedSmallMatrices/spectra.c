@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "pool.h"
 #include "sample.h"
@@ -63,29 +64,35 @@ Spectra make_spectra(SpectrumKind kind, int n, int count, bool misaligned) {
   return s;
 }
 
-static double worse(double so_far, double error) {
-  return isnan(error) ? INFINITY : fmax(so_far, fabs(error));
+static void worsen(double *epsilons, double error) {
+  *epsilons = isnan(error) ? INFINITY : fmax(*epsilons, fabs(error) / FLT_EPSILON);
 }
 
-// The largest of: a value's error and an element of A v - w v, both over the largest |w|; and an
-// element of transpose(V) V - I. Vectors are not unique, so there are none to compare with.
-static double error_of(int n, const float *a, const double *known, const float *values,
-                       const float *vectors) {
-  double norm = fmax(fmax(-known[0], known[n - 1]), DBL_MIN), error = 0;
+// In units of FLT_EPSILON. Vectors are not unique, so there are none to compare with.
+typedef struct {
+  // The largest of: a value's error and an element of A v - w v, both over the largest |w|; and an
+  // element of transpose(V) V - I.
+  double most;
+  double in_null_space;  // Those elements of the last whose vectors both have the eigenvalue 0.
+} Errors;
+
+static void add_errors(Errors *errors, int n, const float *a, const double *known,
+                       const float *values, const float *vectors) {
+  double norm = fmax(fmax(-known[0], known[n - 1]), DBL_MIN);
   for (int j = 0; j < n; j++) {
     const float *vector = vectors + (ptrdiff_t)j * n;
-    if (j > 0 && values[j] < values[j - 1]) return INFINITY;
-    error = worse(error, (values[j] - known[j]) / norm);
+    if (j > 0 && values[j] < values[j - 1]) errors->most = INFINITY;
+    worsen(&errors->most, (values[j] - known[j]) / norm);
     for (int i = 0; i < n; i++) {
       double residual = -(double)values[j] * vector[i], overlap = i == j ? -1 : 0;
       for (int k = 0; k < n; k++) {
         residual += (double)a[i > k ? k * n + i : i * n + k] * vector[k];
         overlap += (double)vectors[i * n + k] * vector[k];
       }
-      error = worse(worse(error, residual / norm), overlap);
+      worsen(&errors->most, residual / norm);
+      worsen(known[i] == 0 && known[j] == 0 ? &errors->in_null_space : &errors->most, overlap);
     }
   }
-  return error;
 }
 
 static bool all_nan(const float *values, int count) {
@@ -93,27 +100,47 @@ static bool all_nan(const float *values, int count) {
   return count == 0;
 }
 
+static bool gives_same_vectors(const char *what, const SecondCall *again, const Spectra *s,
+                               const float *vectors) {
+  int n = s->on_gpu.n, count = s->on_gpu.count;
+  CHECK(again->call(again->argument));
+  CHECK(cudaDeviceSynchronize());
+  void *second = results_of_pool(what, FROM_LIBRARY, s->on_gpu.vectors, count, n * n);
+  bool same = memcmp(second, vectors, (size_t)pool_size(count) * n * n * sizeof *vectors) == 0;
+  release(second);
+  return same;
+}
+
 // A vector passes through about 8 n rotations, and each may round it by an epsilon.
-double expect_eigenpairs(const char *what, Origin origin, const Spectra *s) {
+double expect_eigenpairs(const char *what, Origin origin, const Spectra *s,
+                         const SecondCall *again) {
   int n = s->on_gpu.n, count = s->on_gpu.count;
   float *values = results_of_pool(what, origin, s->on_gpu.values, count, n);
   float *vectors = results_of_pool(what, origin, s->on_gpu.vectors, count, n * n);
   int *info = results_of_pool(what, origin, s->on_gpu.info, count, 1);
   expect_equal(what, info, s->info, pool_size(count));
-  double worst = 0, allowed = 8 * n;
+  Errors errors = {0};
   bool failures_are_nan = true;
   for (size_t m = 0; m < (size_t)pool_size(count); m++) {
     const float *own_values = values + m * n, *own_vectors = vectors + m * n * n;
     if (s->info[m]) {
       failures_are_nan &= all_nan(own_values, n) && all_nan(own_vectors, n * n);
     } else {
-      double error = error_of(n, s->a + m * n * n, s->values + m * n, own_values, own_vectors);
-      worst = fmax(worst, error / FLT_EPSILON);
+      add_errors(&errors, n, s->a + m * n * n, s->values + m * n, own_values, own_vectors);
     }
   }
   expect_true(failures_are_nan, "%s must give NaN for a matrix that is not finite", what);
-  expect_true(worst <= allowed, "%s must give rising eigenpairs within %g epsilons, not %g", what,
-              allowed, worst);
+  double worst = fmax(errors.most, errors.in_null_space), allowed = 8 * n;
+  if (again && worst > allowed && errors.most <= allowed &&
+      gives_same_vectors(what, again, s, vectors)) {
+    printf(
+        "%s is off by %.0f epsilons in the vectors of eigenvalue 0, on two calls alike:\n"
+        "  a flaw of the library, and not of the GPU\n",
+        what, worst);
+  } else {
+    expect_true(worst <= allowed, "%s must give rising eigenpairs within %g epsilons, not %g", what,
+                allowed, worst);
+  }
   release(values);
   release(vectors);
   release(info);

@@ -33,7 +33,17 @@ typedef struct {
 
 Spectra make_spectra(SpectrumKind kind, int n, int count, bool misaligned);
 
+// cusolverDnXsyevBatched now and then gives the eigenvalue 0 vectors that are not orthonormal.
+// Where that is a result's only error, and a second call gives the same bits, the GPU is not to
+// blame.
+typedef struct {
+  cudaError_t (*call)(const void *argument);
+  const void *argument;
+} SecondCall;
+
 // Checks on_gpu's values, vectors and info. Returns the largest error, in units of FLT_EPSILON.
-double expect_eigenpairs(const char *what, Origin origin, const Spectra *spectra);
+// `again` is NULL for any other solver.
+double expect_eigenpairs(const char *what, Origin origin, const Spectra *spectra,
+                         const SecondCall *again);
 
 #endif
