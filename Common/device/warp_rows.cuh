@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "stream_out.cuh"
 #include "warp_fold.cuh"
 
 // VECTORS is the number of 16-byte vectors that a lane has registers for.
@@ -127,16 +128,6 @@ struct WarpRows {
       for (int k = 0; k < PER_LANE; k++) {
         if (r < row_count && inside.has(r, k)) array[mine + r * PER_ROW + k] = rows[r].at[k];
       }
-    }
-  }
-
-  __device__ static void stream_out(Vector *to, Vector row) {
-    if constexpr (sizeof(Vector) == 16 && alignof(Vector) == 16) {
-      uint4 bits;
-      memcpy(&bits, &row, sizeof bits);
-      __stcs((uint4 *)to, bits);  // L2 need not keep it.
-    } else {
-      *to = row;
     }
   }
 

@@ -140,6 +140,7 @@ static void check_hard_cases(Shape shape) {
     check_operator(op, shape);
     check_operator(op, (Shape){LENGTHS_GAPS, shape.elements / 8, 1});
     check_operator(op, (Shape){LENGTHS_SORTED, shape.elements / 6, 1});
+    check_operator(op, (Shape){LENGTHS_SKEWED, shape.elements / 2, 1});
     check_operator(op, (Shape){LENGTHS_GAPS, 0, 1});
     check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 40});
     check_operator(op, (Shape){LENGTHS_ONE_GIANT, shape.elements / 8, 700});

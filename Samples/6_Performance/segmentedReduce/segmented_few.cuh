@@ -17,12 +17,11 @@
 namespace segmented_any {
 
 constexpr int FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
-constexpr int TINY_ROWS = 4;  // The segments that a lane takes at once, if they are tiny and many.
 
 struct FewPlan {
-  bool pays;             // Beside the merge path.
-  int rows, row_length;  // A warp's segments. The length is 0 if each has a block.
-  int warps;  // In a block: a power of two, and FEW_WARPS unless each segment has a block.
+  bool pays;     // Beside the merge path.
+  int per_warp;  // Segments, or 0 if each has a block.
+  int warps;     // In a block: a power of two, and FEW_WARPS unless each segment has a block.
   int segment_blocks;
   int most_for_lane, most_for_warp, most_for_block;  // Lengths. The last is at least a piece's.
   int piece_length, pieces;
@@ -47,8 +46,8 @@ __device__ void reduce_by_block(T *out, const T *in, const int *offsets, int seg
 
 // In shared memory: the segments that are too long for a lane. Those for a warp fill it from the
 // front, and those for the whole block from the back.
-template <int CAPACITY>
 struct SegmentQueue {
+  static constexpr int CAPACITY = FEW_THREADS;
   int segments[CAPACITY], for_warps, for_block;
 
   __device__ void push(int segment, int length, FewPlan plan) {
@@ -77,47 +76,39 @@ struct SegmentQueue {
   }
 };
 
-// A lane looks at ROWS segments. It reduces the short ones, and queues the others. Strips of
-// neighbouring segments are dealt to the blocks in turn, in case the long ones are close together.
-template <int ROWS, typename T, typename Op>
+// A lane looks at one segment. It reduces a short one, and queues any other. Strips of neighbouring
+// segments are dealt to the blocks in turn, in case the long ones are close together.
+template <typename T, typename Op>
 __device__ void reduce_own_segments(T *out, const T *in, Segments segments, int block, FewPlan plan,
                                     Op op) {
-  constexpr int STRIP = ROWS > 1 ? 32 : 8;
-  __shared__ SegmentQueue<FEW_THREADS * ROWS> queue;
+  constexpr int STRIP = 8, IN_FLIGHT = 8;
+  __shared__ SegmentQueue queue;
   if (threadIdx.x == 0) queue.for_warps = queue.for_block = 0;
   __syncthreads();
-  int lane = threadIdx.x % 32, warp = threadIdx.x / 32, begins[ROWS], lengths[ROWS];
-  int strip_length = ceil_div(plan.row_length, 32 / STRIP);
-  auto segment_in = [&](int row) {
-    int strip = (lane / STRIP * FEW_WARPS + warp) * ROWS + row;
-    return (strip * plan.segment_blocks + block) * strip_length + lane % STRIP;
-  };
+  int lane = threadIdx.x % 32, strip = lane / STRIP * FEW_WARPS + threadIdx.x / 32;
+  int strip_length = ceil_div(plan.per_warp, 32 / STRIP);
+  int segment = (strip * plan.segment_blocks + block) * strip_length + lane % STRIP;
+  bool is_to_do = lane % STRIP < strip_length && segment < segments.count;
   await_and_let_next_start();
-  for (int r = 0; r < ROWS; r++) {
-    bool exists = lane % STRIP < strip_length && segment_in(r) < segments.count;
-    begins[r] = exists ? segments.offsets[segment_in(r)] : 0;
-    lengths[r] = (exists ? segments.offsets[segment_in(r) + 1] : -1) - begins[r];
-  }
+  int begin = is_to_do ? segments.offsets[segment] : 0;
+  int length = (is_to_do ? segments.offsets[segment + 1] : -1) - begin;
   // With one segment to a warp, there is nothing to share out.
-  if (ROWS == 1 && plan.row_length == 1) {
-    if (int length = from_lane(lengths[0], 0); length >= 0 && length <= plan.most_for_warp) {
-      T total = fold_by_warp(in + from_lane(begins[0], 0), length, op);
-      if (lane == 0) out[segment_in(0)] = total;
-      lengths[0] = -1;
+  if (plan.per_warp == 1) {
+    if (int n = from_lane(length, 0); n >= 0 && n <= plan.most_for_warp) {
+      T total = fold_by_warp(in + from_lane(begin, 0), n, op);
+      if (lane == 0) out[segment] = total;
+      length = -1;
     }
   }
-  for (int r = 0; r < ROWS; r++) {
-    if (lengths[r] <= plan.most_for_lane) continue;
-    queue.push(segment_in(r), lengths[r], plan);
-    lengths[r] = -1;
+  if (length > plan.most_for_lane) {
+    queue.push(segment, length, plan);
+    length = -1;
   }
   __syncthreads();
 
-  T totals[ROWS];
-  fold_by_lane(totals, in, begins, lengths, op);
-  for (int r = 0; r < ROWS; r++) {
-    if (lengths[r] >= 0) out[segment_in(r)] = totals[r];
-  }
+  T total[1];
+  fold_by_lane<IN_FLIGHT>(total, in, {begin}, {begin + length}, op);
+  if (length >= 0) out[segment] = total[0];
   queue.reduce_all(out, in, segments.offsets, plan, op);
 }
 
@@ -154,13 +145,13 @@ constexpr int WIDE_RESIDENT_BLOCKS = 3;  // With four, elements of more than 4 b
 #endif
 
 // The first blocks take the pieces, which need longest, and the others the segments.
-template <int ROWS, typename T, typename Op>
+template <typename T, typename Op>
 __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLOCKS : 4)
     reduce_few_segments(T *out, const T *in, Segments segments, FewPlan plan, Op op,
                         PieceScratch<T> *scratch) {
   int piece = blockIdx.x, block = piece - plan.pieces;
-  if (block >= 0 && (ROWS > 1 || plan.row_length)) {
-    return reduce_own_segments<ROWS>(out, in, segments, block, plan, op);
+  if (block >= 0 && plan.per_warp) {
+    return reduce_own_segments(out, in, segments, block, plan, op);
   }
   const int *offsets = segments.offsets;
   int first = piece * plan.piece_length;
@@ -195,11 +186,9 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
     while (count * plan.warps > filling) plan.warps /= 2;
     plan.segment_blocks = count;
   } else {
-    plan.rows = mean_length < 3 && count > 64 * filling ? TINY_ROWS : 1;
-    plan.row_length = std::min(ceil_div(count, filling * plan.rows), 32);
-    plan.segment_blocks = ceil_div(count, plan.rows * plan.row_length * FEW_WARPS);
-    plan.most_for_lane = plan.rows > 1 ? 16 : mean_length < 12 ? 32 : 64;
-    if (plan.row_length == 1) plan.most_for_lane = -1;
+    plan.per_warp = std::min(ceil_div(count, filling), 32);
+    plan.segment_blocks = ceil_div(count, plan.per_warp * FEW_WARPS);
+    plan.most_for_lane = plan.per_warp == 1 ? -1 : mean_length < 12 ? 32 : 64;
     plan.most_for_warp = std::clamp(mean_length, AT_ONCE<T> / 2, 4 * AT_ONCE<T>) * 4;
   }
   // Pieces most often find nothing to do, so they should not need a wave of their own.
@@ -210,7 +199,7 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
   plan.piece_length = ceil_div(segments.elements / pieces + 1, trip) * trip;
   // Parts take about two trips to meet, so a shorter segment would gain nothing from pieces, unless
   // its block has many others to do.
-  plan.most_for_block = (plan.row_length > 1 ? 1 : 2) * plan.piece_length;
+  plan.most_for_block = (plan.per_warp > 1 ? 1 : 2) * plan.piece_length;
   plan.most_for_warp = std::min(plan.most_for_warp, plan.most_for_block);
   bool needs_pieces = segments.elements > plan.most_for_block;
   plan.pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
@@ -218,11 +207,7 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
       (size_t)MOST_BYTES * limits.multiprocessors / (mean_length > plan.most_for_block ? 4 : 1);
   // Blocks should make few waves, on an array so short that uneven work matters little. The more
   // segments fit a lane, the more a warp may have.
-  int most_per_warp = mean_length < 3     ? 512
-                      : mean_length <= 8  ? 96
-                      : mean_length <= 18 ? 32
-                      : mean_length < 32  ? 8
-                                          : 3;
+  int most_per_warp = mean_length <= 8 ? 96 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
   plan.pays =
       ceil_div(count, filling) <= most_per_warp && segments.elements * sizeof(T) <= most_bytes;
   return plan;
@@ -231,10 +216,8 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
 template <typename T, typename Op>
 cudaError_t launch_few(GpuLimits limits, FewPlan plan, T *out, const T *in, Segments segments,
                        Op op, PieceScratch<T> *scratch, cudaStream_t stream) {
-  auto kernel =
-      plan.rows > 1 ? reduce_few_segments<TINY_ROWS, T, Op> : reduce_few_segments<1, T, Op>;
-  return launch_early(limits, kernel, plan.pieces + plan.segment_blocks, 32 * plan.warps, 0, stream,
-                      out, in, segments, plan, op, scratch);
+  return launch_early(limits, reduce_few_segments<T, Op>, plan.pieces + plan.segment_blocks,
+                      32 * plan.warps, 0, stream, out, in, segments, plan, op, scratch);
 }
 
 }  // namespace segmented_any

@@ -59,28 +59,26 @@ __device__ T fold_by_block(const T *array, int n, Op op) {
   return n <= ROW ? total : fold_warps(total, op);
 }
 
-// Each lane reduces ROWS segments. A length under 0 counts as 0.
-template <int ROWS, typename T, typename Op>
+// Each lane reduces ROWS segments, and loads IN_FLIGHT elements of each at a time.
+template <int IN_FLIGHT, int ROWS, typename T, typename Op>
 __device__ void fold_by_lane(T (&totals)[ROWS], const T *in, const int (&begins)[ROWS],
-                             const int (&lengths)[ROWS], Op op) {
-  constexpr int IN_FLIGHT = ROWS == 1 ? 8 : sizeof(T) <= 4 ? 4 : 2;
-  T values[ROWS][IN_FLIGHT];
-  auto load = [&](int r, int first) {
-    const T *next = in + (begins[r] + first);
-    for (int i = 0; i < IN_FLIGHT; i++) {
-      values[r][i] = i < lengths[r] - first ? next[i] : op.identity();
-    }
-  };
-  // The first trip takes the rows side by side. Few need another, and that one comes from L1.
-  for (int r = 0; r < ROWS; r++) load(r, 0);
-#pragma unroll
+                             const int (&ends)[ROWS], Op op) {
+  int longest = 0;
   for (int r = 0; r < ROWS; r++) {
     totals[r] = op.identity();
+    longest = max(longest, ends[r] - begins[r]);
+  }
 #pragma unroll 1
-    for (int first = IN_FLIGHT;; first += IN_FLIGHT) {
+  for (int done = 0; done < longest; done += IN_FLIGHT) {
+    T values[ROWS][IN_FLIGHT];
+    for (int r = 0; r < ROWS; r++) {
+      int next = begins[r] + done;
+      for (int i = 0; i < IN_FLIGHT; i++) {
+        values[r][i] = next + i < ends[r] ? (in + next)[i] : op.identity();
+      }
+    }
+    for (int r = 0; r < ROWS; r++) {
       for (T value : values[r]) totals[r] = op(totals[r], value);
-      if (first >= lengths[r]) break;
-      load(r, first);
     }
   }
 }

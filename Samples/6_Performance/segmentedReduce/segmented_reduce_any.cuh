@@ -23,21 +23,20 @@ __global__ void __launch_bounds__(32 * MAX_WARPS, RESIDENT_BLOCKS)
   extern __shared__ uint4 notes_of_warps[];
   __shared__ Span<T> of_warp[2][MAX_WARPS];
   __shared__ block_slots::Ticket block_ticket;
-  unsigned warps = blockDim.x / 32, warp = threadIdx.x / 32;
-  ChunkNotes<T> &notes = ((ChunkNotes<T> *)notes_of_warps)[warp];
-  for (int i = threadIdx.x % 32; i < Chunk<T>::ELEMENTS / 16; i += 32)
-    ((uint4 *)notes.is_last)[i] = {};
-  __syncwarp();
+  // The shuffle shows the compiler that all lanes agree, so addresses go in uniform registers.
+  unsigned warps = blockDim.x / 32, warp = from_lane(threadIdx.x / 32, 0);
+  WalkNotes<T> &notes = ((WalkNotes<T> *)notes_of_warps)[warp];
+  notes.prepare(op);
 
   unsigned path = segments.count + segments.elements, place = (blockIdx.x * warps + warp) * steps;
   const int places[] = {(int)min(place, path), (int)min(place + steps, path)};
   await_earlier_kernel();
-  block_slots::Ticket ticket = {};  // Drawn now, so that it arrives along with the data.
+  block_slots::Ticket ticket = {};  // Drawn now, so that it arrives during the search.
   if (gridDim.x > 1 && threadIdx.x == 0) ticket = block_slots::draw_ticket(scratch);
   MergeCut cuts[2];
   merge_path_cuts_by_warp(cuts, segments.offsets, segments.count, places);
-  Span<T> span = walk(out, in, segments.offsets, cuts[0], cuts[1], notes, op);
   if (threadIdx.x == 0) block_ticket = ticket;
+  Span<T> span = walk(out, in, segments, cuts[0], cuts[1], notes, op);
   span = join_warps(out, span, of_warp[0], warps, op);
 
   if (gridDim.x > 1) {
@@ -87,7 +86,7 @@ Grid choose_grid(GpuLimits limits, unsigned path) {
                            int{SLOT_LINES} / block_slots::Slots<Span<T>>::LINES);
   constexpr int OTHER_SHARED_BYTES = 2048;
   int room = limits.shared_bytes_per_multiprocessor / RESIDENT_BLOCKS - OTHER_SHARED_BYTES;
-  int most_warps = std::min(room / (int)sizeof(ChunkNotes<T>), MAX_WARPS);
+  int most_warps = std::min(room / (int)sizeof(WalkNotes<T>), MAX_WARPS);
   int warps = std::clamp<int>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, most_warps);
   return grid_within(path, ONE_CHUNK, wave, warps);
 }
@@ -106,7 +105,7 @@ cudaError_t launch(GpuLimits limits, T *out, const T *in, Segments segments, Op 
   }
   Grid grid = choose_grid<T>(limits, (unsigned)path);
   return launch_early(limits, reduce_segments<T, Op>, grid.blocks, 32 * grid.warps,
-                      grid.warps * sizeof(ChunkNotes<T>), stream, out, in, segments, grid.steps, op,
+                      grid.warps * sizeof(WalkNotes<T>), stream, out, in, segments, grid.steps, op,
                       scratch);
 }
 

@@ -1,179 +1,139 @@
-// One warp's walk along its part of the merge path, a chunk of elements at a time.
+// One warp's walk along its part of the merge path: a batch of segments at a time, or one by one if
+// they are few and long.
 #ifndef SEGMENTED_WALK_CUH
 #define SEGMENTED_WALK_CUH
 
-#include <climits>
-#include <type_traits>
-
 #include "merge_path.cuh"
 #include "prefetch.cuh"
-#include "segmented_span.cuh"
-#include "warp_rows.cuh"
+#include "segmented_batch.cuh"
+#include "segmented_reduce.h"
+#include "stream_out.cuh"
 
 namespace segmented_any {
 
-constexpr int VECTORS_PER_LANE = 4;  // Of 16 bytes, in a chunk.
-constexpr int NEVER = INT_MAX;
-
+// A warp's shared memory.
 template <typename T>
-using Chunk = WarpRows<T, VECTORS_PER_LANE>;
+struct WalkNotes {
+  ChunkNotes<T> chunk;
+  T head, tail;  // Of its span, kept here to spare registers.
 
-// The most offsets that a lane loads at a time: a warp's are for half as many segments as a chunk
-// has elements.
-template <typename T>
-constexpr int MARK_ROWS = ceil_div(Chunk<T>::ELEMENTS, 64);
-
-// A warp's shared memory, with an entry for each element of a chunk.
-template <typename T>
-struct alignas(16) ChunkNotes {
-  T totals[Chunk<T>::ELEMENTS];               // Of its segment, up to and including it.
-  unsigned char is_last[Chunk<T>::ELEMENTS];  // In its segment. All 0 between chunks.
-  T head;  // The warp's part of its first segment, kept here to spare registers.
+  template <typename Op>
+  __device__ void prepare(Op op) {
+    chunk.prepare(op);
+    if (threadIdx.x % 32 == 0) head = tail = op.identity();
+    __syncwarp();
+  }
 };
 
-// A segmented scan: sets notes.totals wherever notes.is_last is set, and clears that. `open` is the
-// total of the unfinished segment, before the chunk and after it.
-template <typename T, typename Op>
-__device__ void scan_chunk(const Chunk<T> &chunk, ChunkNotes<T> &notes, T &open, Op op) {
-  constexpr int PER_LANE = Chunk<T>::PER_LANE;
-  using Vector = typename Chunk<T>::Vector;
-  using Flags = std::conditional_t<PER_LANE == 4, uint32_t,
-                                   std::conditional_t<PER_LANE == 2, uint16_t, uint8_t>>;
-#pragma unroll
-  for (int row = 0; row < Chunk<T>::ROWS; row++) {
-    int vector = 32 * row + threadIdx.x % 32;
-    Flags flags = ((Flags *)notes.is_last)[vector];
-    auto is_last = [=](int k) { return (flags & 0xFFU << 8 * k) != 0; };
-    Vector values = chunk.rows[row];
-
-    T after_last = is_last(0) ? op.identity() : values.at[0];
-    for (int k = 1; k < PER_LANE; k++) {
-      after_last = is_last(k) ? op.identity() : op(after_last, values.at[k]);
-    }
-    T total = scan_lanes_with_restarts(after_last, __ballot_sync(~0U, flags), open, op);
-    for (int k = 0; k < PER_LANE; k++) {
-      values.at[k] = op(total, values.at[k]);
-      total = is_last(k) ? op.identity() : values.at[k];
-    }
-    if (flags) {
-      ((Vector *)notes.totals)[vector] = values;
-      ((Flags *)notes.is_last)[vector] = 0;
-    }
+// Calls visit(row) for each row in which this lane's segment is among the batch's first `count`.
+template <typename T, typename Visit>
+__device__ void for_rows(int count, Visit visit) {
+  if (count >= Batch<T>::SEGMENTS) {  // The usual case needs no comparisons.
+    for (int row = 0; row < Batch<T>::ROWS; row++) visit(row);
+    return;
+  }
+  for (int row = 0; row < Batch<T>::ROWS; row++) {
+    if (32 * row < count - int(threadIdx.x % 32)) visit(row);
   }
 }
 
-// The ends of a batch of segments: a row of 32 after another, from some segment on.
+// The batch that starts at a cut. No segment goes on beyond `to`: the tail counts as one, and those
+// after it are empty.
 template <typename T>
-struct Batch {
-  int ends[MARK_ROWS<T>];
-  int count = 0;  // Of those that end in the chunk.
-  int latest;     // The last of their ends.
-};
-
-// Loads the first `rows` rows of a batch, and flags the last element of each segment that ends in
-// the chunk that starts at `first`. The batch's first segment begins at `begin`.
-template <typename T, typename EndOf>
-__device__ Batch<T> flag_ends(ChunkNotes<T> &notes, EndOf end_of, int segment, int rows, int first,
-                              int begin) {
-  int lane = threadIdx.x % 32, stop = first + Chunk<T>::ELEMENTS;
+__device__ Batch<T> batch_at(MergeCut at, MergeCut to, const int *offsets) {
+  int lane = threadIdx.x % 32;
+  const int *my_ends = offsets + (at.segment + 1 + lane);
   Batch<T> batch;
-#pragma unroll
-  for (int row = 0; row < MARK_ROWS<T>; row++) {
-    batch.ends[row] = row < rows ? end_of(segment + 32 * row + lane) : NEVER;
+  for (int &end : batch.ends) end = to.element;
+  for_rows<T>(to.segment - at.segment, [&](int row) { batch.ends[row] = my_ends[32 * row]; });
+  for (int row = 0; row < Batch<T>::ROWS; row++) {
+    int of_row_before = row ? batch.ends[row - 1] : at.element;
+    batch.begins[row] = from_lane(lane == 31 ? of_row_before : batch.ends[row], (lane + 31) % 32);
   }
-  batch.latest = begin;
-#pragma unroll
-  for (int end : batch.ends) {
-    int ended = __popc(__ballot_sync(~0U, end <= stop));
-    if (ended == 0) break;
-    if (end <= stop && end > begin) notes.is_last[end - 1 - first] = 1;
-    batch.count += ended;
-    batch.latest = from_lane(end, ended - 1);
-  }
+  batch.begin = at.element;
+  batch.end = from_lane(batch.ends[Batch<T>::ROWS - 1], 31);
   return batch;
 }
 
-// Writes the segments that lie wholly between the two cuts. Lane 0 gets what is left.
-template <typename T, typename Op>
-__device__ Span<T> walk(T *out, const T *in, const int *offsets, MergeCut from, MergeCut to,
-                        ChunkNotes<T> &notes, Op op) {
-  constexpr int OFFSETS_PER_SECTOR = 8;
-  int lane = threadIdx.x % 32;
-  // Elements are counted from the warp's first one. Segments that end in another warp's part never
-  // end here.
-  in += from.element;
-  int count = to.element - from.element;
-  auto end_of = [&](int segment) {
-    return segment < to.segment ? offsets[segment + 1] - from.element : NEVER;
-  };
-  T open = op.identity();  // The total of the unfinished segment.
-  auto finish = [&](int segment, T total) {
-    if (segment == from.segment) {
-      notes.head = total;
-    } else {
-      out[segment] = total;
-    }
-  };
+// The first segment from a cut on that is not empty, or `last`. The search reads few offsets.
+__device__ inline int end_of_gap(MergeCut at, int last, const int *offsets) {
+  int empty[1];
+  search_by_warp(empty, last - at.segment,
+                 [=](int, int i) { return offsets[at.segment + 1 + i] == at.element; });
+  return at.segment + empty[0];
+}
 
-  int segment = from.segment, begin = 0;  // The first that has not ended, and where it begins.
-  int next_end = end_of(segment);         // Or less, where that is not known yet.
-  int first = -Chunk<T>::lead(in);        // Chunks start on cache lines.
-  // Enough for a usual chunk of this part, with some to spare.
-  float marks_in_chunk = __fdividef(to.segment - segment, count + 1) * Chunk<T>::ELEMENTS;
-  int rows = (int)fminf(2 + marks_in_chunk * (1.0F / 24), MARK_ROWS<T>);
-  do {
-    int stop = first + Chunk<T>::ELEMENTS;
-    Chunk<T> chunk;
-    chunk.load(in, count, first, op.identity());
-    // A chunk of very short segments takes several batches, and is scanned again for each.
-    T before_chunk = open;
-    while (next_end <= stop) {
-      Batch<T> batch = flag_ends(notes, end_of, segment, rows, first, begin);
-      bool is_full = batch.count == 32 * rows;
-      if (is_full && batch.latest == begin) {  // A run of empty segments is leapt over.
-        int empty[1];
-        search_by_warp(empty, to.segment - segment,
-                       [&](int, int i) { return end_of(segment + i) == begin; });
-        batch.count = empty[0];
-      }
-      next_end = is_full ? stop : end_of(segment + batch.count);
-      // The batch after the next is likely to need as many offsets again.
-      int later = segment + batch.count + 32 * rows + OFFSETS_PER_SECTOR * lane;
-      if (later < to.segment && OFFSETS_PER_SECTOR * (lane - 1) < batch.count) {
-        prefetch_to_l2(offsets + later);
-      }
-      if (batch.latest == begin) {
+template <typename T, typename Op>
+__device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
+                                WalkNotes<T> &notes, Op op) {
+  constexpr int PER_PREFETCH = ceil_div(64, sizeof(T));
+  int lane = threadIdx.x % 32;
+  MergeCut at = from;
+  auto leap_to = [&](int end) {
+    int first = max(at.segment, from.segment + 1);  // The head is the identity already.
 #pragma unroll 1
-        for (int i = lane; i < batch.count; i += 32) finish(segment + i, op.identity());
+    for (int empty = first - Chunk<T>::lead(out + first) + lane; empty < end; empty += 32) {
+      if (empty >= first) stream_out(out + empty, op.identity());
+    }
+    at.segment = end;
+  };
+  while (at.element < to.element) {
+    // The first elements travel along with the offsets.
+    int marks = to.segment - at.segment, ahead = lane * PER_PREFETCH;
+    if (ahead < min(Batch<T>::SEGMENTS, to.element - at.element)) {
+      prefetch_to_l2(in + (at.element + ahead));
+    }
+    Batch<T> batch = batch_at<T>(at, to, segments.offsets);
+    if (batch.end == batch.begin) {
+      leap_to(end_of_gap(at, to.segment, segments.offsets));
+      continue;
+    }
+    reduce_batch(batch, in, segments.elements, notes.chunk, op);
+    T *mine = out + (at.segment + lane);
+    for_rows<T>(marks, [&](int row) {
+      if (row == 0 && at.segment + lane == from.segment) {
+        notes.head = batch.totals[0];
       } else {
-        if (lane == 0 && begin > max(first, 0)) notes.is_last[begin - 1 - first] = 1;
-        __syncwarp();
-        open = before_chunk;
-        scan_chunk(chunk, notes, open, op);
-        __syncwarp();
-        // A lane for each segment picks up its total, so that the stores are coalesced.
-#pragma unroll
-        for (int row = 0; row < MARK_ROWS<T> && 32 * row < batch.count; row++) {
-          int end = batch.ends[row], of_row_before = row ? batch.ends[row - 1] : begin;
-          int start = from_lane(lane == 31 ? of_row_before : end, (lane + 31) % 32);
-          if (end > stop) continue;
-          finish(segment + 32 * row + lane,
-                 start < end ? notes.totals[end - 1 - first] : op.identity());
-        }
-        __syncwarp();
+        stream_out(mine + 32 * row, batch.totals[row]);
       }
-      segment += batch.count;
-      begin = batch.latest;
+    });
+    if (marks < Batch<T>::SEGMENTS) {
+      for (int row = 0; row < Batch<T>::ROWS; row++) {
+        if (32 * row + lane == marks) notes.tail = batch.totals[row];
+      }
     }
-    if (begin <= max(first, 0)) {  // The chunk lies inside one segment.
-      T total = Chunk<T>::finish_total(chunk.accumulate(op.identity(), op), op);
-      open = op(open, from_lane(total, 0));
-    }
-    first = stop;
-  } while (first < count);
+    at = {at.segment + min(marks, Batch<T>::SEGMENTS), batch.end};
+  }
+  leap_to(to.segment);
+}
+
+template <typename T, typename Op>
+__device__ void walk_by_segments(T *out, const T *in, const int *offsets, MergeCut from,
+                                 MergeCut to, WalkNotes<T> &notes, Op op) {
+#pragma unroll 1
+  for (MergeCut at = from; at.segment <= to.segment;) {
+    bool is_tail = at.segment == to.segment;
+    int end = is_tail ? to.element : offsets[at.segment + 1];
+    T total = fold_by_warp(in + at.element, end - at.element, op);
+    T *place = is_tail ? &notes.tail : at.segment == from.segment ? &notes.head : out + at.segment;
+    if (threadIdx.x % 32 == 0) *place = total;
+    at = {at.segment + 1, end};
+  }
+}
+
+// Writes the segments that lie wholly between the two cuts, and returns what is left.
+template <typename T, typename Op>
+__device__ Span<T> walk(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
+                        WalkNotes<T> &notes, Op op) {
+  constexpr int MOST_ONE_BY_ONE = 8;  // Each costs a trip to memory, however short it is.
+  int marks = to.segment - from.segment, chunks = (to.element - from.element) / Chunk<T>::ELEMENTS;
+  if (marks <= min(chunks, MOST_ONE_BY_ONE)) {
+    walk_by_segments(out, in, segments.offsets, from, to, notes, op);
+  } else {
+    walk_by_batches(out, in, segments, from, to, notes, op);
+  }
   __syncwarp();
-  if (from.segment == to.segment) return {op.identity(), open, NO_SEGMENT};
-  return {notes.head, open, from.segment};
+  return {notes.head, notes.tail, marks ? from.segment : NO_SEGMENT};
 }
 
 }  // namespace segmented_any
