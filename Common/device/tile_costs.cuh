@@ -55,11 +55,11 @@ inline double overlapped(double a, double b, double c = 0) {
   return std::sqrt(std::sqrt(fourth(a) + fourth(b) + fourth(c)));
 }
 
-inline double estimate_tiles(const TileCosts &costs, ProductSize size, int splits,
-                             GpuLimits limits) {
-  // Bytes a microsecond, for each multiprocessor.
-  constexpr double MEMORY_RATE = 34e3, L2_RATE = 100e3, SUM_RATE = 12e3;
-  constexpr double SUM_START = 1.5;
+// Without the kernel that adds the splits.
+inline double estimate_products(const TileCosts &costs, ProductSize size, int splits,
+                                GpuLimits limits) {
+  // Rates are bytes a microsecond, for each multiprocessor.
+  constexpr double MEMORY_RATE = 34e3, L2_RATE = 100e3;
   double sms = limits.multiprocessors, steps = ceil_div(ceil_div(size.k, costs.k), splits);
   double blocks = std::ceil(tile_count(costs, size) * splits / sms);
   double waves = std::ceil(blocks / costs.resident);
@@ -69,8 +69,15 @@ inline double estimate_tiles(const TileCosts &costs, ProductSize size, int split
       (double)size.m * clusters_across(costs, size) + (double)size.n * clusters_down(costs, size);
   double l2 = vectors_loaded * size.vector_bytes / (L2_RATE * sms);
   double memory = size.bytes / (MEMORY_RATE * sms);
-  double sum = SUM_START + sizeof(float) * (double)size.m * size.n * splits / (SUM_RATE * sms);
-  return costs.start + overlapped(busy, l2, memory) + (splits > 1 ? sum : 0);
+  return costs.start + overlapped(busy, l2, memory);
+}
+
+inline double estimate_tiles(const TileCosts &costs, ProductSize size, int splits,
+                             GpuLimits limits) {
+  constexpr double SUM_START = 1.5, SUM_RATE = 12e3;
+  double partial_bytes = sizeof(float) * (double)size.m * size.n * splits;
+  double sum = SUM_START + partial_bytes / (SUM_RATE * limits.multiprocessors);
+  return estimate_products(costs, size, splits, limits) + (splits > 1 ? sum : 0);
 }
 
 // Tries a kernel unsplit, and with as many splits as fill the GPU by a quarter, a half, once,

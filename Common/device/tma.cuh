@@ -78,12 +78,6 @@ __device__ inline void tma_load_to_ranks(void *to, const CUtensorMap &map, int r
       : "memory");
 }
 
-// The same for all the `blocks` of a cluster.
-__device__ inline void tma_load_multicast(void *to, const CUtensorMap &map, int row, int col,
-                                          Mbarrier &barrier, int blocks) {
-  tma_load_to_ranks(to, map, row, col, barrier, uint16_t((1 << blocks) - 1));
-}
-
 // Shows this thread's writes in shared memory to TMA. Each writer calls it before the box is
 // stored.
 __device__ inline void tma_store_fence() {

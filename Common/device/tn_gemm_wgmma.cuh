@@ -9,6 +9,8 @@
 //
 // For each of the steps, multiply() calls ring.acquire() for a TnStage, and later ring.release().
 // The Output's store() gets a third argument: WARP_BYTES of shared memory that are the warp's own.
+//
+// A TnGrid may have layers if the Output's TAKES_QUADS is true: see tn_cluster_sum.cuh.
 #ifndef DEVICE_TN_GEMM_WGMMA_CUH
 #define DEVICE_TN_GEMM_WGMMA_CUH
 
@@ -17,6 +19,7 @@
 #include "early_launch.cuh"
 #include "tile_cluster.cuh"
 #include "tma.cuh"
+#include "tn_cluster_sum.cuh"
 #include "tn_gemm.cuh"
 #include "warp_roles.cuh"
 #include "wgmma.cuh"
@@ -50,6 +53,7 @@ __device__ void wgmma_add(float *sums, const float (&product)[COUNT]) {
 struct TnGrid {
   TileCluster cluster = {};
   int per_multiprocessor = 1;  // Resident blocks.
+  TnLayers layers = {};
 };
 
 // An operand, for TMA. Rows beyond the matrix reach no result, and TMA takes longer to make zeros
@@ -75,9 +79,13 @@ struct TnPipeline {
   };
 
   TnSource a, b;
-  TnTiles tiles;  // Those of a cluster.
-  TileCluster cluster;
+  TnTiles tiles;        // Those of a cluster.
+  TileCluster cluster;  // Or one of its layers.
+  TnLayers layers;
   int stages = 0;
+
+  __host__ __device__ int depth() const { return layers.count ? layers.count : 1; }
+  __host__ __device__ int cluster_blocks() const { return cluster.blocks() * depth(); }
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -92,16 +100,23 @@ struct TnCursor {
   }
 };
 
-// This block's column (x) and row (y) in its cluster.
+// The rank of the first block in this one's layer, whose size is a power of two.
+__device__ inline int tn_first_rank(TileCluster cluster) {
+  return __clusterRelativeBlockRank() & -cluster.blocks();
+}
+
+// This block's column (x) and row (y) in its layer.
 __device__ inline int2 tn_place_in(TileCluster cluster) {
-  int rank = __clusterRelativeBlockRank();
+  int rank = __clusterRelativeBlockRank() - tn_first_rank(cluster);
   return cluster.across > 1 ? int2{rank, 0} : int2{0, rank};
 }
 
 template <int TILE_M, int TILE_N, typename Work>
 __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
-  for (unsigned i = __clusterIdx().x; i < pipeline.tiles.count;
-       i += __clusterGridDimInClusters().x) {
+  unsigned clusters = __clusterGridDimInClusters().x;
+  unsigned layer = __clusterRelativeBlockRank() >> (__ffs(pipeline.cluster.blocks()) - 1);
+  for (unsigned i = layer * clusters + __clusterIdx().x; i < pipeline.tiles.count;
+       i += pipeline.depth() * clusters) {
     TnPlace place = pipeline.tiles.place(i);
     place.top += tn_place_in(pipeline.cluster).y * TILE_M;
     place.left += tn_place_in(pipeline.cluster).x * TILE_N;
@@ -115,6 +130,7 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
   // Blocks side by side share their tile of A, and those one above the other their tile of B.
   int own_a_row = tn_place_in(pipeline.cluster).x * pipeline.a.box_rows;
   int own_b_row = tn_place_in(pipeline.cluster).y * pipeline.b.box_rows;
+  uint16_t layer_ranks = ((1 << pipeline.cluster.blocks()) - 1) << tn_first_rank(pipeline.cluster);
   TnCursor at;
   unsigned turn = 0;
   tn_for_each_tile<TILE_M, TILE_N>(pipeline, [&](TnPlace place) {
@@ -136,7 +152,7 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
       barriers.empty[at.stage].wait(at.phase - 1);
       full.arrive_expecting(bytes);
       auto load = [&](TnRow *to, const CUtensorMap &map, int row, int sharers) {
-        sharers > 1 ? tma_load_multicast(to, map, row, byte, full, sharers)
+        sharers > 1 ? tma_load_to_ranks(to, map, row, byte, full, layer_ranks)
                     : tma_load(to, map, row, byte, full);
       };
       if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, pipeline.cluster.across);
@@ -151,7 +167,7 @@ struct TnReader {
   TnPipeline::Barriers &barriers;
   uint64_t a, b;  // In stage 0.
   int stages;
-  // Every producer of the cluster writes to a stage, so each must hear that it is free: lane i
+  // Every producer of the layer writes to a stage, so each must hear that it is free: lane i
   // tells block i.
   int tells;
   unsigned first_empty = 0;
@@ -166,7 +182,8 @@ struct TnReader {
         tells(threadIdx.x % 32 < pipeline.cluster.blocks()) {
     asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
                  : "=r"(first_empty)
-                 : "r"(shared_address(barriers.empty)), "r"(tells ? threadIdx.x % 32 : 0));
+                 : "r"(shared_address(barriers.empty)),
+                   "r"(tn_first_rank(pipeline.cluster) + (tells ? threadIdx.x % 32 : 0)));
   }
 
   __device__ TnStage acquire() {
@@ -188,8 +205,8 @@ struct TnReader {
 };
 
 template <typename Sums, int TILE_M, typename Output>
-__device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
-                           const TnRow *ring, int warp, const Output &output, void *warp_memory) {
+__device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
+                           int warp, const Output &output, void *warp_memory) {
   TnReader<TILE_M + Sums::TILE_N> reader(pipeline, barriers,
                                          ring + warp / WARPGROUP_WARPS * WGMMA_M, ring + TILE_M);
   tn_for_each_tile<TILE_M, Sums::TILE_N>(pipeline, [&](TnPlace place) {
@@ -197,8 +214,20 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
     Sums sums = {};
     int steps = pipeline.tiles.steps_of(place);
     __builtin_assume(steps > 0);
+    const auto &acc = sums.multiply(reader, steps);
+    if constexpr (Output::TAKES_QUADS) {
+      using Tile = TnSharedTile<TILE_M, Sums::TILE_N>;
+      static_assert(Tile::BYTES <= TnPipeline::PRODUCERS * (TILE_M + Sums::TILE_N) * sizeof(TnRow),
+                    "it takes the place of the ring, however short");
+      if (pipeline.layers.count) {
+        Tile tile = {(float *)ring, pipeline.layers, pipeline.cluster.blocks()};
+        int2 size = {pipeline.b.rows_from(place.left, Sums::TILE_N),
+                     pipeline.a.rows_from(place.top, TILE_M)};
+        return tile.finish(place, size, acc, warp, output);
+      }
+    }
     place.top += warp * TN_WARP_ROWS;
-    output.store(place, sums.multiply(reader, steps), warp_memory);
+    output.store(place, acc, warp_memory);
   });
   if (Output::WARP_BYTES) tma_store_wait<0>();
 }
@@ -235,9 +264,13 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
       tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring, warp - CONSUMER_WARPS);
     }
     __syncwarp();
+    if (pipeline.layers.count) sync_cluster();  // That of TnSharedTile::finish().
   }
-  // A block must outlive the last arrival at its barriers.
-  if (pipeline.cluster.blocks() > 1) sync_cluster();
+  if (pipeline.layers.count > 1) {
+    meet_cluster();  // A block must outlive the last read of its sums.
+  } else if (!pipeline.layers.count && pipeline.cluster.blocks() > 1) {
+    sync_cluster();  // A block must outlive the last arrival at its barriers.
+  }
 #else
   __trap();
 #endif
@@ -268,8 +301,9 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   constexpr int FIXED_BYTES =
       sizeof(TnPipeline::Barriers) + WARPGROUPS * WARPGROUP_WARPS * Output::WARP_BYTES;
   auto [down, across] = grid.cluster;
-  int cluster = grid.cluster.blocks();
-  TnPipeline pipeline = {{}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster};
+  TnPipeline pipeline = {
+      {}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster, grid.layers};
+  int cluster = pipeline.cluster_blocks();
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
   if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;
@@ -280,6 +314,7 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   // The fewest clusters that need no more waves, so that the last wave is as full as the others.
   int resident = std::max(limits.multiprocessors * grid.per_multiprocessor / cluster, 1);
   unsigned clusters = ceil_div(pipeline.tiles.count, ceil_div(pipeline.tiles.count, resident));
+  if (grid.layers.count) clusters = pipeline.tiles.count / grid.layers.count;
   LaunchShape shape = {clusters * cluster, (WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
                        size_t(FIXED_BYTES + pipeline.stages * STAGE_BYTES), cluster};
   return launch_early(limits, tn_gemm_wgmma<Sums, WARPGROUPS, Output>, shape, stream, pipeline,

@@ -4,6 +4,7 @@
 
 #include "fp8_output.cuh"
 #include "tile_cluster.cuh"
+#include "tn_cluster_sum.cuh"
 
 namespace fp8 {
 
@@ -29,10 +30,12 @@ struct WgmmaShape {
   int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 96, 128, 160, 192 or 256.
   TileCluster cluster;
   int resident;
+  TnLayers layers = {};
 };
 cudaError_t require_wgmma();
-// Those that clusters of four can use. A cluster stays within one GPC, which leaves some over.
-cudaError_t multiprocessors_in_fours(int *count);
+// Those that clusters of so many blocks can use. A cluster stays within one GPC, which leaves some
+// over.
+cudaError_t multiprocessors_in_clusters(int *count, int blocks);
 cudaError_t launch_wgmma(WgmmaShape shape, const Output &output, TmaEncoder encode, Queue queue);
 
 }  // namespace fp8

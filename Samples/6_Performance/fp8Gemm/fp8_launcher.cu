@@ -1,8 +1,8 @@
-// The launcher: it aligns the operands if it must, estimates each kernel's time, and runs the best.
+// The launcher: it aligns the operands if it must, and runs the best plan.
 #include "alignment.cuh"
 #include "fp8_kernels.cuh"
+#include "fp8_plan.cuh"
 #include "fp8_rungs.h"
-#include "tile_costs.cuh"
 
 namespace fp8 {
 
@@ -51,75 +51,6 @@ static cudaError_t align(const uint8_t *&matrix, int &ld, int rows, int k, uint8
   return error;
 }
 
-constexpr int STEP = TN_STEP_BYTES;
-constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.38, {0.1, 0}, {1.17, 0.11}},
-                                     {64, 64, STEP, 2, 0.56, {0.145, 0}, {1.03, 0}},
-                                     {64, 64, STEP, 1, 0, {0.116, 0}, {2.45, 0}},
-                                     {128, 64, STEP, 1, 0.43, {0.198, 0}, {1.84, 0}},
-                                     {128, 96, STEP, 1, 0, {0.254, 0}, {2.47, 0}},
-                                     {128, 128, STEP, 1, 0, {0.317, 0}, {2.14, 0}},
-                                     {128, 160, STEP, 1, 0, {0.387, 0}, {3.15, 0}},
-                                     {128, 192, STEP, 1, 0.75, {0.501, 0}, {1.71, 0}},
-                                     {128, 256, STEP, 1, 0, {0.688, 0}, {3.09, 0}}};
-constexpr TileCluster CLUSTERS[] = {ONE_ABOVE_THE_OTHER, SIDE_BY_SIDE, {4, 1}, {1, 4}};
-constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.75, 0.021}, {1.1, 0.5}},
-                                   {128, 128, STEP, 1, 0, {2.213, 0}, {1.8, 0}}};
-
-struct Plan {
-  TileCosts tile;
-  SplitEstimate estimate;
-  GpuLimits limits;  // With only the multiprocessors that its clusters can use.
-};
-
-// A row that starts inside a cache line takes more requests, and inside a sector more still.
-static double requests_per_line(const Fp8Gemm &g) {
-  int pitches = g.lda | g.ldb;
-  return pitches % 32 ? 2.01 : pitches % 64 ? 1.56 : pitches % 128 ? 1.19 : 1;
-}
-
-// A step also waits for TMA's requests. A cluster shares those for one operand, but starts later.
-static TileCosts with_loads(TileCosts tile, TileCluster cluster, ProductSize size,
-                            double row_time) {
-  double rows = (double)std::min(size.m, tile.m) / cluster.across +
-                (double)std::min(size.n, tile.n) / cluster.down;
-  tile.step.work = overlapped(tile.step.work, rows * row_time);
-  tile.cluster = cluster;
-  if (cluster.blocks() > 1) tile.start += cluster.blocks() == 2 ? 1.58 : 1.09;
-  return tile;
-}
-
-// `in_fours` is what multiprocessors_in_fours() gave.
-static Plan best_plan(bool wgmma, const Fp8Gemm &g, size_t room, GpuLimits limits, int in_fours) {
-  double bytes = ((double)g.m + g.n) * g.k + sizeof *g.c * (double)g.m * g.n;
-  ProductSize size = {g.m, g.n, g.k, bytes, requests_per_line(g) * g.k};
-  int most_splits = splits_that_fit(g.m, g.n, room);
-  Plan best = {};
-  auto consider = [&](const TileCosts &tile) {
-    GpuLimits usable = limits;
-    if (tile.cluster.blocks() == 4)
-      usable.multiprocessors = std::min(limits.multiprocessors, in_fours);
-    if (usable.multiprocessors < tile.cluster.blocks()) return;
-    SplitEstimate estimate = best_splits(tile, size, most_splits, usable);
-    if (estimate.time < best.estimate.time) best = {tile, estimate, usable};
-  };
-  if (!wgmma) {
-    for (const TileCosts &tile : MMA_COSTS) consider(tile);
-    return best;
-  }
-  constexpr double REQUEST_TO_L2 = 0.00071, REQUEST_TO_MEMORY = 0.00097;
-  double row_time =
-      requests_per_line(g) * (2 * bytes > limits.l2_bytes ? REQUEST_TO_MEMORY : REQUEST_TO_L2);
-  for (const TileCosts &tile : WGMMA_COSTS) {
-    consider(with_loads(tile, {}, size, row_time));
-    for (TileCluster cluster : CLUSTERS) {
-      bool is_mostly_inside = g.m > cluster.down / 2 * tile.m && g.n > cluster.across / 2 * tile.n;
-      if (tile.resident == 1 && is_mostly_inside)
-        consider(with_loads(tile, cluster, size, row_time));
-    }
-  }
-  return best;
-}
-
 static bool has_wgmma(TmaEncoder encode, GpuLimits limits) {
   return limits.arch == 90 && encode && require_wgmma() == cudaSuccess;
 }
@@ -162,11 +93,12 @@ cudaError_t fp8_gemm_for(GpuLimits limits, Fp8Gemm g, Fp8GemmResources resources
   if (cudaError_t error = align(g.a, g.lda, g.m, g.k, scratch, queue)) return error;
   if (cudaError_t error = align(g.b, g.ldb, g.n, g.k, scratch, queue)) return error;
   bool wgmma = has_wgmma(resources.encode, limits);
-  int in_fours = 0;
-  if (cudaError_t error = wgmma ? multiprocessors_in_fours(&in_fours) : cudaSuccess) return error;
-  Plan plan = best_plan(wgmma, g, room - copies, limits, in_fours);
+  int most_splits = splits_that_fit(g.m, g.n, room - copies);
+  ClusterRoom clusters = {limits};
+  Plan plan = wgmma ? plan_wgmma(g, most_splits, clusters) : plan_mma(g, most_splits, limits);
+  if (clusters.error) return clusters.error;
   Output output = output_of(g, plan.estimate.splits, scratch);
-  WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident};
+  WgmmaShape shape = {plan.tile.m, plan.tile.n, plan.tile.cluster, plan.tile.resident, plan.layers};
   cudaError_t error = wgmma ? launch_wgmma(shape, output, resources.encode, {plan.limits, stream})
                             : launch_mma(plan.tile.m, output, queue);
   if (error) return error;

@@ -30,18 +30,38 @@ struct Output {
     return __float2bfloat16(sum * (a_scale(row) * b_scale(col)));
   }
 
-  // Four neighbours, from their whole sums.
+  // Four neighbouring columns of C, of which some may lie beyond it.
+  struct Columns {
+    const Output &output;
+    int first;
+    float a_scale, b_scales[4];  // The former only if all rows share it.
+
+    // A row of them, from their whole sums.
+    __device__ void store(int row, const float (&sums)[4]) const {
+      float of_row = output.g.row_scales ? output.a_scale(row) : a_scale, scaled[4];
+      for (int i = 0; i < 4; i++) scaled[i] = sums[i] * (of_row * b_scales[i]);
+      unsigned pairs[2];
+      pack_bf16(pairs, scaled);
+      auto *to = (uint16_t *)output.c_at(row, first);
+      if (first + 4 <= output.g.n && (uintptr_t)to % sizeof(uint2) == 0) {
+        *(uint2 *)to = {pairs[0], pairs[1]};
+        return;
+      }
+      for (int i = 0; i < 4; i++) {
+        if (first + i < output.g.n) to[i] = pairs[i / 2] >> i % 2 * 16;
+      }
+    }
+  };
+
+  __device__ Columns columns(int col) const {
+    return {*this,
+            col,
+            a_scale(0),
+            {b_scale(col), b_scale(col + 1), b_scale(col + 2), b_scale(col + 3)}};
+  }
+
   __device__ void operator()(int row, int col, const float (&sums)[4]) const {
-    alignas(uint2) __nv_bfloat16 four[4];
-    __nv_bfloat16 *to = c_at(row, col);
-    for (int i = 0; i < 4; i++) four[i] = element(row, col + i, sums[i]);
-    if (col + 4 <= g.n && (uintptr_t)to % sizeof four == 0) {
-      *(uint2 *)to = *(const uint2 *)four;
-      return;
-    }
-    for (int i = 0; i < 4; i++) {
-      if (col + i < g.n) to[i] = four[i];
-    }
+    columns(col).store(row, sums);
   }
 
   // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its
@@ -93,10 +113,13 @@ struct TmaOutput {
   using Box = uint16_t[TN_WARP_ROWS][TMA_BOX_COLS];
   static constexpr int BOXES = 2, WARP_BYTES = BOXES * sizeof(Box);
   static constexpr int BOX_COUNT = TMA_BOX_COLS / 2;  // Of an accumulator's floats.
+  static constexpr bool TAKES_QUADS = true;
 
   CUtensorMap c;
   Output plain;
   bool by_tma;
+
+  __device__ Output::Columns columns(int col) const { return plain.columns(col); }
 
   template <int COUNT>
   __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {

@@ -9,15 +9,16 @@ cudaError_t require_wgmma() {
   return require_compiled_for_sm90a(tn_gemm_wgmma<DoubleBufferedSums<64>, 1, TmaOutput>);
 }
 
-cudaError_t multiprocessors_in_fours(int *count) {
+cudaError_t multiprocessors_in_clusters(int *count, int blocks) {
   cudaLaunchAttribute cluster = {};
   cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {4, 1, 1};
+  cluster.val.clusterDim = {(unsigned)blocks, 1, 1};
   // This kernel's registers leave room for one block on a multiprocessor.
-  cudaLaunchConfig_t launch = {4, 3 * TnPipeline::WARPGROUP_THREADS, 0, nullptr, &cluster, 1};
+  cudaLaunchConfig_t launch = {
+      (unsigned)blocks, 3 * TnPipeline::WARPGROUP_THREADS, 0, nullptr, &cluster, 1};
   cudaError_t error = cudaOccupancyMaxActiveClusters(
       count, tn_gemm_wgmma<DoubleBufferedSums<128>, 2, TmaOutput>, &launch);
-  *count *= 4;
+  *count *= blocks;
   return error;
 }
 
@@ -25,10 +26,10 @@ cudaError_t launch_wgmma(WgmmaShape shape, const Output &plain, TmaEncoder encod
   const Fp8Gemm &g = plain.g;
   // TMA would write the whole of a chunk in which a row ends.
   constexpr int CHUNK = TN_CHUNK_BYTES / sizeof *g.c;
-  TmaOutput output = {
-      {},
-      plain,
-      !plain.partials.data && aligned_to_16(g.c) && g.ldc % CHUNK == 0 && g.n % CHUNK == 0};
+  TmaOutput output = {{},
+                      plain,
+                      !plain.partials.data && !shape.layers.count && aligned_to_16(g.c) &&
+                          g.ldc % CHUNK == 0 && g.n % CHUNK == 0};
   if (output.by_tma && !tma_describe(&output.c, encode, g.c, {g.n, g.m}, TN_WARP_ROWS, g.ldc)) {
     return cudaErrorInvalidValue;
   }
@@ -40,8 +41,11 @@ cudaError_t launch_wgmma(WgmmaShape shape, const Output &plain, TmaEncoder encod
                 : shape.n == 160 ? launch_tn_gemm_wgmma<WideSums<160, 1>, 2, TmaOutput>
                 : shape.n == 192 ? launch_tn_gemm_wgmma<WideSums<192, 1>, 2, TmaOutput>
                                  : launch_tn_gemm_wgmma<WideSums<128, 2>, 2, TmaOutput>;
-  return launch(queue.limits, tn_problem(plain), {shape.cluster, shape.resident}, output, encode,
-                queue.stream);
+  TnProblem problem = tn_problem(plain);
+  if (shape.layers.count) problem.splits = shape.layers.count;
+  if (shape.layers.transposed) std::swap(problem.a, problem.b);
+  return launch(queue.limits, problem, {shape.cluster, shape.resident, shape.layers}, output,
+                encode, queue.stream);
 }
 
 }  // namespace fp8

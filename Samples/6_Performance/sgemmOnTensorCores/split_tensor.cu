@@ -75,6 +75,7 @@ static __device__ float unscale(float x, int shift) {
 
 struct Output {
   static constexpr int WARP_BYTES = 0;
+  static constexpr bool TAKES_QUADS = false;
   Result result;
   const Scaling *scalings;
 
