@@ -24,4 +24,12 @@ __device__ void search_by_warp(int (&found)[COUNT], int n, Holds holds) {
   }
 }
 
+// One of the 32^round places, or fewer, that a search of n may try in that round, counted from 1.
+__device__ inline unsigned place_tried(unsigned n, int round, unsigned which) {
+  unsigned place = 0;
+  for (int i = round - 1; i >= 0; i--, n /= 32)
+    place += (n / 32 + 1) * ((which >> 5 * i) % 32 + (i == 0));
+  return place - 1;
+}
+
 #endif

@@ -85,11 +85,12 @@ void for_each_wgmma_tile(ProductSize size, double row_time, Visit visit) {
 // Tries a tile with as many layers as fit in one wave. A single layer is of use only to transpose.
 inline void try_layers(Plan &best, TileCosts tile, ProductSize size, bool transposed,
                        ClusterRoom &room) {
-  constexpr double START = 0.47, SINGLE_LAYER_START = 2.17;
-  constexpr double EPILOGUE = 2.09, FOR_EACH_ELEMENT = 0.000213;
+  constexpr double START = 0.16, SINGLE_LAYER_START = 0.66;
+  constexpr double EPILOGUE = 2.88, SMALL_BLOCK_EPILOGUE = 1.87, FOR_EACH_ELEMENT = 0.000231;
   int elements = std::min(size.m, tile.m) * std::min(size.n, tile.n);
   tile.step.latency = 0;
-  tile.epilogue = {EPILOGUE + FOR_EACH_ELEMENT * elements, 0};
+  tile.epilogue = {
+      (tile.resident > 1 ? SMALL_BLOCK_EPILOGUE : EPILOGUE) + FOR_EACH_ELEMENT * elements, 0};
   int steps = ceil_div(size.k, STEP), blocks = tile.cluster.blocks();
   double tiles = tile_count(tile, size);
   for (int layers = TnLayers::MOST_BLOCKS / blocks; layers > 1 || (layers == 1 && transposed);
@@ -118,7 +119,7 @@ inline Plan plan_mma(const Fp8Gemm &g, int most_splits, GpuLimits limits) {
 }
 
 inline Plan plan_wgmma(const Fp8Gemm &g, int most_splits, ClusterRoom &room) {
-  constexpr double REQUEST_TO_L2 = 0.00071, REQUEST_TO_MEMORY = 0.00097, SECOND_KERNEL = 1.36;
+  constexpr double REQUEST_TO_L2 = 0.00071, REQUEST_TO_MEMORY = 0.00097;
   ProductSize size = size_of(g);
   double row_time = requests_per_line(g) *
                     (2 * size.bytes > room.limits.l2_bytes ? REQUEST_TO_MEMORY : REQUEST_TO_L2);
@@ -128,8 +129,6 @@ inline Plan plan_wgmma(const Fp8Gemm &g, int most_splits, ClusterRoom &room) {
     if (usable.multiprocessors < tile.cluster.blocks()) return;
     best.take_if_faster({tile, best_splits(tile, size, most_splits, usable), {}, usable});
   });
-  // Measured beside layers, the kernel that adds splits costs more than best_splits() allows.
-  if (best.estimate.splits > 1) best.estimate.time += SECOND_KERNEL;
   for (bool transposed : {false, true}) {
     if (transposed) std::swap(size.m, size.n);
     for_each_wgmma_tile(size, row_time, [&](const TileCosts &tile) {

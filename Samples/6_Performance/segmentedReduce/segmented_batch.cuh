@@ -2,6 +2,7 @@
 #ifndef SEGMENTED_BATCH_CUH
 #define SEGMENTED_BATCH_CUH
 
+#include <algorithm>
 #include <type_traits>
 
 #include "segmented_folds.cuh"
@@ -15,11 +16,9 @@ constexpr int VECTORS_PER_LANE = 4;  // Of 16 bytes, in a chunk.
 template <typename T>
 using Chunk = WarpRows<T, VECTORS_PER_LANE>;
 
-// Rows of 32 segments, half as many as a chunk has elements. A lane has one segment of each row.
-template <typename T>
+// Rows of 32 segments, of which a lane has one each.
+template <typename T, int ROWS>
 struct Batch {
-  static constexpr int ROWS = ceil_div(Chunk<T>::ELEMENTS, 64), SEGMENTS = 32 * ROWS;
-
   int begin, end;  // Of all its elements.
   int begins[ROWS], ends[ROWS];
   T totals[ROWS];
@@ -31,7 +30,7 @@ template <typename T>
 struct alignas(16) ChunkNotes {
   static constexpr unsigned OUTSIDE = Chunk<T>::ELEMENTS;
 
-  alignas(16) T totals[OUTSIDE + 1];               // Of its segment, up to and including it.
+  T totals[OUTSIDE + 1];                           // Of its segment, up to and including it.
   alignas(16) unsigned char is_last[OUTSIDE + 1];  // In its segment. All 0 between chunks.
 
   template <typename Op>
@@ -79,10 +78,10 @@ __device__ void scan_chunk(const Chunk<T> &chunk, int rows, ChunkNotes<T> &notes
 
 // For segments of any length. The lanes flag their segments' last elements, the chunk is scanned,
 // and they pick up their totals. `in` has `elements` in all.
-template <typename T, typename Op>
-__device__ void reduce_by_scans(Batch<T> &batch, const T *in, int elements, ChunkNotes<T> &notes,
-                                Op op) {
-  constexpr int ROWS = Batch<T>::ROWS, OUTSIDE = ChunkNotes<T>::OUTSIDE;
+template <typename T, int ROWS, typename Op>
+__device__ void reduce_by_scans(Batch<T, ROWS> &batch, const T *in, int elements,
+                                ChunkNotes<T> &notes, Op op) {
+  constexpr int OUTSIDE = ChunkNotes<T>::OUTSIDE;
   for (int row = 0; row < ROWS; row++) {
     batch.totals[row] = op.identity();
     if (batch.begins[row] == batch.ends[row]) batch.ends[row] = -OUTSIDE;  // In no chunk.
@@ -116,16 +115,21 @@ __device__ void reduce_by_scans(Batch<T> &batch, const T *in, int elements, Chun
   } while (first < batch.end);
 }
 
-template <typename T, typename Op>
-__device__ void reduce_batch(Batch<T> &batch, const T *in, int elements, ChunkNotes<T> &notes,
+constexpr int MOST_FOR_LANE = 4;  // Elements in a segment. Up to here, lanes need no scan.
+
+// The elements of each segment that a lane then loads at a time: there are registers for 64 bytes.
+template <typename T, int ROWS>
+constexpr int IN_FLIGHT = std::clamp<int>(64 / (ROWS * sizeof(T)), 1, MOST_FOR_LANE);
+
+template <typename T, int ROWS, typename Op>
+__device__ void reduce_batch(Batch<T, ROWS> &batch, const T *in, int elements, ChunkNotes<T> &notes,
                              Op op) {
-  constexpr int MOST_FOR_LANE = 4;
   int longest = 0;
-  for (int row = 0; row < Batch<T>::ROWS; row++) {
+  for (int row = 0; row < ROWS; row++) {
     longest = max(longest, batch.ends[row] - batch.begins[row]);
   }
   if (__all_sync(~0U, longest <= MOST_FOR_LANE)) {
-    fold_by_lane<MOST_FOR_LANE / 2>(batch.totals, in, batch.begins, batch.ends, op);
+    fold_by_lane<IN_FLIGHT<T, ROWS>>(batch.totals, in, batch.begins, batch.ends, op);
   } else {
     reduce_by_scans(batch, in, elements, notes, op);
   }

@@ -174,7 +174,7 @@ __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLO
 
 template <typename T>
 FewPlan plan_few(GpuLimits limits, Segments segments) {
-  constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 256 << 10;  // For each multiprocessor.
+  constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 352 << 10;  // For each multiprocessor.
   int filling = WARPS_TO_FILL * limits.multiprocessors, count = segments.count;
   int mean_length = segments.elements / count;
   FewPlan plan = {};

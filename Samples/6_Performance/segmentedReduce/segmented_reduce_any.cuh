@@ -14,6 +14,17 @@ namespace segmented_any {
 
 constexpr int MAX_WARPS = 16, RESIDENT_BLOCKS = 2;
 
+// The searches of all warps try the same few places in their second and third rounds. Fetched now,
+// these cost no trips to DRAM of their own.
+__device__ inline void prefetch_for_searches(Segments segments) {
+  constexpr unsigned SECOND_ROUND = 32 * 32, THIRD_ROUND = 32 * SECOND_ROUND;
+  unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  if (segments.count < 32 * THIRD_ROUND || thread >= SECOND_ROUND + THIRD_ROUND) return;
+  unsigned segment = thread < THIRD_ROUND ? place_tried(segments.count, 3, thread)
+                                          : place_tried(segments.count, 2, thread);
+  if (segment < segments.count) prefetch_to_l2(segments.offsets + segment + 1);
+}
+
 // Each warp walks `steps` places of the merge path, and each block joins its warps' spans and
 // publishes the result. The block that started last, and so knows that all have started, waits for
 // those and joins them.
@@ -30,6 +41,7 @@ __global__ void __launch_bounds__(32 * MAX_WARPS, RESIDENT_BLOCKS)
 
   unsigned path = segments.count + segments.elements, place = (blockIdx.x * warps + warp) * steps;
   const int places[] = {(int)min(place, path), (int)min(place + steps, path)};
+  prefetch_for_searches(segments);
   await_earlier_kernel();
   block_slots::Ticket ticket = {};  // Drawn now, so that it arrives during the search.
   if (gridDim.x > 1 && threadIdx.x == 0) ticket = block_slots::draw_ticket(scratch);

@@ -15,43 +15,43 @@ namespace segmented_any {
 template <typename T>
 struct WalkNotes {
   ChunkNotes<T> chunk;
-  T head, tail;  // Of its span, kept here to spare registers.
+  Span<T> span;  // Kept here to spare registers.
 
   template <typename Op>
   __device__ void prepare(Op op) {
     chunk.prepare(op);
-    if (threadIdx.x % 32 == 0) head = tail = op.identity();
+    if (threadIdx.x % 32 == 0) span = empty_span(op);
     __syncwarp();
   }
 };
 
 // Calls visit(row) for each row in which this lane's segment is among the batch's first `count`.
-template <typename T, typename Visit>
+template <int ROWS, typename Visit>
 __device__ void for_rows(int count, Visit visit) {
-  if (count >= Batch<T>::SEGMENTS) {  // The usual case needs no comparisons.
-    for (int row = 0; row < Batch<T>::ROWS; row++) visit(row);
+  if (count >= 32 * ROWS) {  // The usual case needs no comparisons.
+    for (int row = 0; row < ROWS; row++) visit(row);
     return;
   }
-  for (int row = 0; row < Batch<T>::ROWS; row++) {
+  for (int row = 0; row < ROWS; row++) {
     if (32 * row < count - int(threadIdx.x % 32)) visit(row);
   }
 }
 
 // The batch that starts at a cut. No segment goes on beyond `to`: the tail counts as one, and those
 // after it are empty.
-template <typename T>
-__device__ Batch<T> batch_at(MergeCut at, MergeCut to, const int *offsets) {
+template <typename T, int ROWS>
+__device__ Batch<T, ROWS> batch_at(MergeCut at, MergeCut to, const int *offsets) {
   int lane = threadIdx.x % 32;
   const int *my_ends = offsets + (at.segment + 1 + lane);
-  Batch<T> batch;
+  Batch<T, ROWS> batch;
   for (int &end : batch.ends) end = to.element;
-  for_rows<T>(to.segment - at.segment, [&](int row) { batch.ends[row] = my_ends[32 * row]; });
-  for (int row = 0; row < Batch<T>::ROWS; row++) {
+  for_rows<ROWS>(to.segment - at.segment, [&](int row) { batch.ends[row] = my_ends[32 * row]; });
+  for (int row = 0; row < ROWS; row++) {
     int of_row_before = row ? batch.ends[row - 1] : at.element;
     batch.begins[row] = from_lane(lane == 31 ? of_row_before : batch.ends[row], (lane + 31) % 32);
   }
   batch.begin = at.element;
-  batch.end = from_lane(batch.ends[Batch<T>::ROWS - 1], 31);
+  batch.end = from_lane(batch.ends[ROWS - 1], 31);
   return batch;
 }
 
@@ -63,7 +63,7 @@ __device__ inline int end_of_gap(MergeCut at, int last, const int *offsets) {
   return at.segment + empty[0];
 }
 
-template <typename T, typename Op>
+template <int ROWS, typename T, typename Op>
 __device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
                                 WalkNotes<T> &notes, Op op) {
   constexpr int PER_PREFETCH = ceil_div(64, sizeof(T));
@@ -80,29 +80,29 @@ __device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut
   while (at.element < to.element) {
     // The first elements travel along with the offsets.
     int marks = to.segment - at.segment, ahead = lane * PER_PREFETCH;
-    if (ahead < min(Batch<T>::SEGMENTS, to.element - at.element)) {
+    if (ahead < min(32 * ROWS, to.element - at.element)) {
       prefetch_to_l2(in + (at.element + ahead));
     }
-    Batch<T> batch = batch_at<T>(at, to, segments.offsets);
+    Batch<T, ROWS> batch = batch_at<T, ROWS>(at, to, segments.offsets);
     if (batch.end == batch.begin) {
       leap_to(end_of_gap(at, to.segment, segments.offsets));
       continue;
     }
     reduce_batch(batch, in, segments.elements, notes.chunk, op);
     T *mine = out + (at.segment + lane);
-    for_rows<T>(marks, [&](int row) {
+    for_rows<ROWS>(marks, [&](int row) {
       if (row == 0 && at.segment + lane == from.segment) {
-        notes.head = batch.totals[0];
+        notes.span.head = batch.totals[0];
       } else {
         stream_out(mine + 32 * row, batch.totals[row]);
       }
     });
-    if (marks < Batch<T>::SEGMENTS) {
-      for (int row = 0; row < Batch<T>::ROWS; row++) {
-        if (32 * row + lane == marks) notes.tail = batch.totals[row];
+    if (marks < 32 * ROWS) {
+      for (int row = 0; row < ROWS; row++) {
+        if (32 * row + lane == marks) notes.span.tail = batch.totals[row];
       }
     }
-    at = {at.segment + min(marks, Batch<T>::SEGMENTS), batch.end};
+    at = {at.segment + min(marks, 32 * ROWS), batch.end};
   }
   leap_to(to.segment);
 }
@@ -115,7 +115,9 @@ __device__ void walk_by_segments(T *out, const T *in, const int *offsets, MergeC
     bool is_tail = at.segment == to.segment;
     int end = is_tail ? to.element : offsets[at.segment + 1];
     T total = fold_by_warp(in + at.element, end - at.element, op);
-    T *place = is_tail ? &notes.tail : at.segment == from.segment ? &notes.head : out + at.segment;
+    T *place = is_tail                      ? &notes.span.tail
+               : at.segment == from.segment ? &notes.span.head
+                                            : out + at.segment;
     if (threadIdx.x % 32 == 0) *place = total;
     at = {at.segment + 1, end};
   }
@@ -125,15 +127,20 @@ __device__ void walk_by_segments(T *out, const T *in, const int *offsets, MergeC
 template <typename T, typename Op>
 __device__ Span<T> walk(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
                         WalkNotes<T> &notes, Op op) {
-  constexpr int MOST_ONE_BY_ONE = 8;  // Each costs a trip to memory, however short it is.
-  int marks = to.segment - from.segment, chunks = (to.element - from.element) / Chunk<T>::ELEMENTS;
-  if (marks <= min(chunks, MOST_ONE_BY_ONE)) {
+  // A batch has half as many segments as a chunk has elements. Short ones need more to keep enough
+  // loads in flight, but each row costs time in every chunk.
+  constexpr int CHUNK = Chunk<T>::ELEMENTS, ROWS = ceil_div(CHUNK, 64), MORE_ROWS = ROWS * 3 / 2;
+  int marks = to.segment - from.segment, elements = to.element - from.element;
+  if (marks > 0 && threadIdx.x % 32 == 0) notes.span.head_segment = from.segment;
+  if (marks <= elements / CHUNK) {
     walk_by_segments(out, in, segments.offsets, from, to, notes, op);
+  } else if (marks < 32 * ROWS || marks <= elements / 4) {
+    walk_by_batches<ROWS>(out, in, segments, from, to, notes, op);
   } else {
-    walk_by_batches(out, in, segments, from, to, notes, op);
+    walk_by_batches<MORE_ROWS>(out, in, segments, from, to, notes, op);
   }
   __syncwarp();
-  return {notes.head, notes.tail, marks ? from.segment : NO_SEGMENT};
+  return notes.span;
 }
 
 }  // namespace segmented_any
