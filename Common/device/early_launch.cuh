@@ -35,7 +35,8 @@ __device__ inline void await_earlier_kernel(NextKernel next = NextKernel::STARTS
 #endif
 }
 
-// The same whatever the grid's size, for short kernels, which gain more by that than they lose.
+// The same whatever the grid's size, for short kernels, which gain more by that than they lose, and
+// for those whose blocks leave little room for others.
 __device__ inline void await_and_let_next_start() {
   await_earlier_kernel();
   let_next_kernel_start();

@@ -142,7 +142,7 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
     const CUtensorMap &a_map = pipeline.a.map_for(a_rows), &b_map = pipeline.b.map_for(b_rows);
     if (a_rows > 0) tma_prefetch_map(a_map);
     if (b_rows > 0) tma_prefetch_map(b_map);
-    await_earlier_kernel();
+    await_and_let_next_start();
 #pragma unroll 1
     for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
       if (turn++ % TnPipeline::PRODUCERS != producer) continue;
@@ -210,7 +210,7 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
   TnReader<TILE_M + Sums::TILE_N> reader(pipeline, barriers,
                                          ring + warp / WARPGROUP_WARPS * WGMMA_M, ring + TILE_M);
   tn_for_each_tile<TILE_M, Sums::TILE_N>(pipeline, [&](TnPlace place) {
-    await_earlier_kernel();
+    await_and_let_next_start();
     Sums sums = {};
     int steps = pipeline.tiles.steps_of(place);
     __builtin_assume(steps > 0);

@@ -24,7 +24,8 @@ __device__ void search_by_warp(int (&found)[COUNT], int n, Holds holds) {
   }
 }
 
-// One of the 32^round places, or fewer, that a search of n may try in that round, counted from 1.
+// A search of n may try up to 32^round places in a round, the first being round 1. This is one of
+// them, or else n or more.
 __device__ inline unsigned place_tried(unsigned n, int round, unsigned which) {
   unsigned place = 0;
   for (int i = round - 1; i >= 0; i--, n /= 32)

@@ -13,7 +13,7 @@ enum { N = 4, NULL_VECTOR = 1, OTHER_VECTOR = 3 };
 static Spectra solved(void) {
   const float values[N] = {-1, 0, 0, 1};
   Spectra s = make_spectra(SPECTRUM_ZERO, N, 1, false);
-  for (int i = 0; i < N * N; i++) s.on_gpu.vectors[i] = i / N == i % N;
+  for (int i = 0; i < N * N; i++) s.on_gpu.vectors[i] = i / N == i % N ? 1 : 0;
   for (int k = 0; k < N; k++) s.values[k] = s.a[k * N + k] = s.on_gpu.values[k] = values[k];
   s.on_gpu.info[0] = 0;
   return s;
