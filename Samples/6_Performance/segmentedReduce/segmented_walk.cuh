@@ -123,18 +123,27 @@ __device__ void walk_by_segments(T *out, const T *in, const int *offsets, MergeC
   }
 }
 
+#if __CUDA_ARCH__ == 900
+constexpr bool HAS_ROOM_FOR_MORE_ROWS = true;
+#else
+constexpr bool HAS_ROOM_FOR_MORE_ROWS = false;  // Registers would spill.
+#endif
+
 // Writes the segments that lie wholly between the two cuts, and returns what is left.
 template <typename T, typename Op>
 __device__ Span<T> walk(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
                         WalkNotes<T> &notes, Op op) {
-  // A batch has half as many segments as a chunk has elements. Short ones need more to keep enough
-  // loads in flight, but each row costs time in every chunk.
-  constexpr int CHUNK = Chunk<T>::ELEMENTS, ROWS = ceil_div(CHUNK, 64), MORE_ROWS = ROWS * 3 / 2;
+  // A usual batch has half as many segments as a chunk has elements. Each row costs time in every
+  // chunk, so a part with few segments takes fewer. Tiny ones need more, to keep loads in flight.
+  constexpr int CHUNK = Chunk<T>::ELEMENTS, ROWS = ceil_div(CHUNK, 64);
+  constexpr int FEWER_ROWS = ceil_div(ROWS, 4), MORE_ROWS = ROWS * 3 / 2;
   int marks = to.segment - from.segment, elements = to.element - from.element;
   if (marks > 0 && threadIdx.x % 32 == 0) notes.span.head_segment = from.segment;
   if (marks <= elements / CHUNK) {
     walk_by_segments(out, in, segments.offsets, from, to, notes, op);
-  } else if (marks < 32 * ROWS || marks <= elements / 4) {
+  } else if (marks < 32 * FEWER_ROWS) {
+    walk_by_batches<FEWER_ROWS>(out, in, segments, from, to, notes, op);
+  } else if (marks < 32 * ROWS || marks <= elements / 4 || !HAS_ROOM_FOR_MORE_ROWS) {
     walk_by_batches<ROWS>(out, in, segments, from, to, notes, op);
   } else {
     walk_by_batches<MORE_ROWS>(out, in, segments, from, to, notes, op);
