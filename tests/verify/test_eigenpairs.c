@@ -50,6 +50,15 @@ TEST(a_null_vector_of_the_wrong_length_is_excused_only_if_it_repeats) {
   release_all();
 }
 
+TEST(null_vectors_that_are_not_independent_fail_though_they_repeat) {
+  Spectra s = solved();
+  *element(&s, NULL_VECTOR, NULL_VECTOR) = 0;
+  assert_false(passes(&s, give_the_same));
+  *element(&s, NULL_VECTOR, NULL_VECTOR + 1) = 1;  // It is now the other null vector.
+  assert_false(passes(&s, give_the_same));
+  release_all();
+}
+
 TEST(any_other_error_fails_though_it_repeats) {
   const struct {
     int vector, row;
@@ -72,6 +81,7 @@ TEST(any_other_error_fails_though_it_repeats) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_null_vector_of_the_wrong_length_is_excused_only_if_it_repeats),
+      cmocka_unit_test(null_vectors_that_are_not_independent_fail_though_they_repeat),
       cmocka_unit_test(any_other_error_fails_though_it_repeats)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

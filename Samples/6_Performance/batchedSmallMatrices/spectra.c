@@ -131,7 +131,9 @@ double expect_eigenpairs(const char *what, Origin origin, const Spectra *s,
   }
   expect_true(failures_are_nan, "%s must give NaN for a matrix that is not finite", what);
   double worst = fmax(errors.most, errors.in_null_space), allowed = 8 * n;
-  if (again && worst > allowed && errors.most <= allowed &&
+  // With no element of transpose(V) V - I as large as 1 / n, V has an inverse.
+  bool are_independent = worst * FLT_EPSILON < 1.0 / n;
+  if (again && worst > allowed && errors.most <= allowed && are_independent &&
       gives_same_vectors(what, again, s, vectors)) {
     printf(
         "%s is off by %.0f epsilons in the vectors of eigenvalue 0, on two calls alike:\n"

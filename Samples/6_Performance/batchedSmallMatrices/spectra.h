@@ -34,8 +34,8 @@ typedef struct {
 Spectra make_spectra(SpectrumKind kind, int n, int count, bool misaligned);
 
 // cusolverDnXsyevBatched now and then gives the eigenvalue 0 vectors that are not orthonormal.
-// Where that is a result's only error, and a second call gives the same bits, the GPU is not to
-// blame.
+// Where that is a result's only error, they are still independent, and a second call gives the same
+// bits, the GPU is not to blame.
 typedef struct {
   cudaError_t (*call)(const void *argument);
   const void *argument;
