@@ -70,15 +70,16 @@ struct TnSharedTile {
   template <int LAYERS, typename Store>
   __device__ void add_layers(Share share, Store store) const {
     constexpr int ROWS = TnLayers::MOST_BLOCKS / LAYERS;  // At a time.
-    int first_rank = __clusterRelativeBlockRank() & (blocks - 1);
+    int rank_in_layer = __clusterRelativeBlockRank() & (blocks - 1);
 #pragma unroll 1
     for (int first = share.row; first < share.rows; first += ROWS * share.rows_apart) {
       float4 terms[ROWS][LAYERS];
       for (int r = 0; r < ROWS; r++) {
         int row = min(first + r * share.rows_apart, share.rows - 1);
         for (int l = 0; l < LAYERS; l++) {
-          terms[r][l] = l < layers.count ? quad_in_rank(at(row, share.col), first_rank + l * blocks)
-                                         : float4{};
+          terms[r][l] = l < layers.count
+                            ? quad_in_rank(at(row, share.col), rank_in_layer + l * blocks)
+                            : float4{};
         }
       }
 #pragma unroll

@@ -85,7 +85,6 @@ struct TnPipeline {
   int stages = 0;
 
   __host__ __device__ int depth() const { return layers.count ? layers.count : 1; }
-  __host__ __device__ int cluster_blocks() const { return cluster.blocks() * depth(); }
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -303,7 +302,7 @@ cudaError_t launch_tn_gemm_wgmma(GpuLimits limits, const TnProblem &problem, TnG
   auto [down, across] = grid.cluster;
   TnPipeline pipeline = {
       {}, {}, TnTiles(problem, down * TILE_M, across * TILE_N), grid.cluster, grid.layers};
-  int cluster = pipeline.cluster_blocks();
+  int cluster = grid.cluster.blocks() * pipeline.depth();
   int room = limits.shared_bytes_per_multiprocessor / grid.per_multiprocessor - RESERVED_BYTES;
   pipeline.stages = std::min((room - FIXED_BYTES) / STAGE_BYTES, +TnPipeline::MOST_STAGES);
   if (pipeline.stages < TnPipeline::PRODUCERS) return cudaErrorInvalidConfiguration;

@@ -7,6 +7,7 @@
 #include "mbarrier.cuh"
 #include "softmax_launch.cuh"
 #include "softmax_team.cuh"
+#include "warp_roles.cuh"
 
 namespace row_steps {
 
@@ -24,7 +25,7 @@ struct ClusterMailbox {
       full.arrive_expecting(parts * sizeof(Partial));
     }
     __syncwarp();
-    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+    meet_cluster();
 #endif
   }
 
