@@ -30,9 +30,7 @@ struct Mbarrier {
   // Arrives at the barrier with the same address in the cluster's block of this rank.
   __device__ void arrive_in_block(unsigned rank) {
     asm volatile(
-        "{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %0, %1;"
-        "mbarrier.arrive.shared::cluster.b64 _, [remote]; }" ::"r"(shared_address(this)),
-        "r"(rank)
+        "mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(shared_address_in_block(this, rank))
         : "memory");
   }
 

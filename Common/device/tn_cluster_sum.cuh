@@ -93,11 +93,9 @@ struct TnSharedTile {
 
   __device__ static float4 quad_in_rank(const float *own, int rank) {
     float4 quad;
-    asm volatile(
-        "{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %4, %5;"
-        "ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [remote]; }"
-        : "=f"(quad.x), "=f"(quad.y), "=f"(quad.z), "=f"(quad.w)
-        : "r"(shared_address(own)), "r"(rank));
+    asm volatile("ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(quad.x), "=f"(quad.y), "=f"(quad.z), "=f"(quad.w)
+                 : "r"(shared_address_in_block(own, rank)));
     return quad;
   }
 

@@ -179,10 +179,8 @@ struct TnReader {
         b(wgmma_descriptor<0>(b_rows)),
         stages(pipeline.stages),
         tells(threadIdx.x % 32 < pipeline.cluster.blocks()) {
-    asm volatile("mapa.shared::cluster.u32 %0, %1, %2;"
-                 : "=r"(first_empty)
-                 : "r"(shared_address(barriers.empty)),
-                   "r"(tn_first_rank(pipeline.cluster) + (tells ? threadIdx.x % 32 : 0)));
+    first_empty = shared_address_in_block(
+        barriers.empty, tn_first_rank(pipeline.cluster) + (tells ? threadIdx.x % 32 : 0));
   }
 
   __device__ TnStage acquire() {

@@ -34,11 +34,10 @@ struct ClusterMailbox {
 #if SOFTMAX_SM90_CODE
     if (threadIdx.x < parts) {
       asm volatile(
-          "{ .reg .b32 to, barrier;"
-          "mapa.shared::cluster.u32 to, %0, %2; mapa.shared::cluster.u32 barrier, %1, %2;"
           "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v4.f32"
-          " [to], {%3, %4, %5, %6}, [barrier]; }" ::"r"(shared_address(&partials[part])),
-          "r"(shared_address(&full)), "r"(threadIdx.x), "f"(own.count), "f"(own.center),
+          " [%0], {%2, %3, %4, %5}, [%1];" ::"r"(
+              shared_address_in_block(&partials[part], threadIdx.x)),
+          "r"(shared_address_in_block(&full, threadIdx.x)), "f"(own.count), "f"(own.center),
           "f"(own.totals.terms), "f"(own.totals.residual)
           : "memory");
     }
