@@ -124,11 +124,7 @@ constexpr int IN_FLIGHT = std::clamp<int>(64 / (ROWS * sizeof(T)), 1, MOST_FOR_L
 template <typename T, int ROWS, typename Op>
 __device__ void reduce_batch(Batch<T, ROWS> &batch, const T *in, int elements, ChunkNotes<T> &notes,
                              Op op) {
-  int longest = 0;
-  for (int row = 0; row < ROWS; row++) {
-    longest = max(longest, batch.ends[row] - batch.begins[row]);
-  }
-  if (__all_sync(~0U, longest <= MOST_FOR_LANE)) {
+  if (__all_sync(~0U, longest_of(batch.begins, batch.ends) <= MOST_FOR_LANE)) {
     fold_by_lane<IN_FLIGHT<T, ROWS>>(batch.totals, in, batch.begins, batch.ends, op);
   } else {
     reduce_by_scans(batch, in, elements, notes, op);

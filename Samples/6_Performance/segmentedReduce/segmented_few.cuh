@@ -172,20 +172,39 @@ __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLO
   }
 }
 
+// The warps of a block that has one segment. All blocks should be resident at once, with room for
+// some pieces if that costs no more trips to memory; but no segment should need many.
+template <typename T>
+int warps_for_segment(int count, int mean_length, int filling) {
+  int warps = FEW_WARPS;
+  for (; warps > 2; warps /= 2) {
+    int trip = warps * AT_ONCE<T>, room = mean_length <= trip / 2 ? filling * 3 / 4 : filling;
+    if (count <= room / warps || mean_length > 2 * trip) break;
+  }
+  return warps;
+}
+
 template <typename T>
 FewPlan plan_few(GpuLimits limits, Segments segments) {
-  constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 352 << 10;  // For each multiprocessor.
+  constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 320 << 10;  // For each multiprocessor.
+  FewPlan plan = {};
+  // Blocks should make few waves, on an array so short that uneven work matters little. The more
+  // segments fit a lane, the more a warp may have.
   int filling = WARPS_TO_FILL * limits.multiprocessors, count = segments.count;
   int mean_length = segments.elements / count;
-  FewPlan plan = {};
-  plan.warps = FEW_WARPS;
+  int most_per_warp = mean_length <= 8 ? 96 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
+  if (ceil_div(count, filling) > most_per_warp ||
+      segments.elements * sizeof(T) > (size_t)MOST_BYTES * limits.multiprocessors) {
+    return plan;
+  }
   bool has_block_each = count <= filling / FEW_WARPS
                             ? segments.elements > AT_ONCE<T>
-                            : count <= filling / 2 && mean_length > AT_ONCE<T>;
+                            : mean_length > (count <= filling / 2 ? 1 : 2) * AT_ONCE<T>;
   if (has_block_each) {
-    while (count * plan.warps > filling) plan.warps /= 2;
+    plan.warps = warps_for_segment<T>(count, mean_length, filling);
     plan.segment_blocks = count;
   } else {
+    plan.warps = FEW_WARPS;
     plan.per_warp = std::min(ceil_div(count, filling), 32);
     plan.segment_blocks = ceil_div(count, plan.per_warp * FEW_WARPS);
     plan.most_for_lane = plan.per_warp == 1 ? -1 : mean_length < 12 ? 32 : 64;
@@ -193,23 +212,21 @@ FewPlan plan_few(GpuLimits limits, Segments segments) {
   }
   // Pieces most often find nothing to do, so they should not need a wave of their own.
   int trip = plan.warps * AT_ONCE<T>;
-  int busy = mean_length > 2 * trip ? 0 : plan.segment_blocks * plan.warps;
+  int busy = plan.segment_blocks * plan.warps;
   int pieces =
       std::clamp(std::max({filling - busy, filling / 4, busy / 8}) / plan.warps, 1, MAX_PIECES);
   plan.piece_length = ceil_div(segments.elements / pieces + 1, trip) * trip;
-  // Parts take about two trips to meet, so a shorter segment would gain nothing from pieces, unless
-  // its block has many others to do.
-  plan.most_for_block = (plan.per_warp > 1 ? 1 : 2) * plan.piece_length;
+  // Parts take as long to meet as a block takes for several trips, so a shorter segment would gain
+  // nothing from pieces, unless its block has others to do.
+  constexpr int MEETING_TRIPS = 5;
+  plan.most_for_block = plan.piece_length;
+  if (plan.per_warp <= 1) {
+    plan.most_for_block += std::max(plan.piece_length, has_block_each ? MEETING_TRIPS * trip : 0);
+  }
   plan.most_for_warp = std::min(plan.most_for_warp, plan.most_for_block);
   bool needs_pieces = segments.elements > plan.most_for_block;
   plan.pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
-  size_t most_bytes =
-      (size_t)MOST_BYTES * limits.multiprocessors / (mean_length > plan.most_for_block ? 4 : 1);
-  // Blocks should make few waves, on an array so short that uneven work matters little. The more
-  // segments fit a lane, the more a warp may have.
-  int most_per_warp = mean_length <= 8 ? 96 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
-  plan.pays =
-      ceil_div(count, filling) <= most_per_warp && segments.elements * sizeof(T) <= most_bytes;
+  plan.pays = mean_length <= plan.most_for_block;  // The merge path is quicker than pieces alone.
   return plan;
 }
 

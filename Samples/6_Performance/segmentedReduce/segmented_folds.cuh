@@ -59,15 +59,19 @@ __device__ T fold_by_block(const T *array, int n, Op op) {
   return n <= ROW ? total : fold_warps(total, op);
 }
 
+template <int ROWS>
+__device__ int longest_of(const int (&begins)[ROWS], const int (&ends)[ROWS]) {
+  int longest = 0;
+  for (int r = 0; r < ROWS; r++) longest = max(longest, ends[r] - begins[r]);
+  return longest;
+}
+
 // Each lane reduces ROWS segments, and loads IN_FLIGHT elements of each at a time.
 template <int IN_FLIGHT, int ROWS, typename T, typename Op>
 __device__ void fold_by_lane(T (&totals)[ROWS], const T *in, const int (&begins)[ROWS],
                              const int (&ends)[ROWS], Op op) {
-  int longest = 0;
-  for (int r = 0; r < ROWS; r++) {
-    totals[r] = op.identity();
-    longest = max(longest, ends[r] - begins[r]);
-  }
+  int longest = longest_of(begins, ends);
+  for (T &total : totals) total = op.identity();
 #pragma unroll 1
   for (int done = 0; done < longest; done += IN_FLIGHT) {
     T values[ROWS][IN_FLIGHT];

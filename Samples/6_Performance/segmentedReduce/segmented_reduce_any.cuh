@@ -99,8 +99,10 @@ Grid choose_grid(GpuLimits limits, unsigned path) {
   constexpr int OTHER_SHARED_BYTES = 2048;
   int room = limits.shared_bytes_per_multiprocessor / RESIDENT_BLOCKS - OTHER_SHARED_BYTES;
   int most_warps = std::min(room / (int)sizeof(WalkNotes<T>), MAX_WARPS);
-  int warps = std::clamp<int>(ceil_div(path, ONE_CHUNK * limits.multiprocessors), 4, most_warps);
-  return grid_within(path, ONE_CHUNK, wave, warps);
+  int filling = ceil_div(path, ONE_CHUNK * limits.multiprocessors);  // Warps on each.
+  if (filling <= most_warps) return grid_within(path, ONE_CHUNK, wave, std::max(filling, 4));
+  // Some multiprocessors would get a second block, and take twice as long. So all get two.
+  return grid_within(path, 1, wave, std::min<int>(ceil_div(path, ONE_CHUNK * wave), most_warps));
 }
 
 template <typename Op, typename T = typename Op::Value>

@@ -63,21 +63,24 @@ __device__ inline int end_of_gap(MergeCut at, int last, const int *offsets) {
   return at.segment + empty[0];
 }
 
-template <int ROWS, typename T, typename Op>
-__device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
-                                WalkNotes<T> &notes, Op op) {
+// Moves `at` on to segment `end`, over empty ones, which get the identity. The head has it already.
+template <typename T, typename Op>
+__device__ void leap_to(int end, MergeCut &at, T *out, int head_segment, Op op) {
+  int first = max(at.segment, head_segment + 1), lane = threadIdx.x % 32;
+#pragma unroll 1
+  for (int empty = first - Chunk<T>::lead(out + first) + lane; empty < end; empty += 32) {
+    if (empty >= first) stream_out(out + empty, op.identity());
+  }
+  at.segment = end;
+}
+
+// Moves `at` on, until no elements are left before `to`, or fewer marks than LEAST_MARKS.
+template <int ROWS, int LEAST_MARKS, typename T, typename Op>
+__device__ void walk_by_batches(T *out, const T *in, Segments segments, int head_segment,
+                                MergeCut &at, MergeCut to, WalkNotes<T> &notes, Op op) {
   constexpr int PER_PREFETCH = ceil_div(64, sizeof(T));
   int lane = threadIdx.x % 32;
-  MergeCut at = from;
-  auto leap_to = [&](int end) {
-    int first = max(at.segment, from.segment + 1);  // The head is the identity already.
-#pragma unroll 1
-    for (int empty = first - Chunk<T>::lead(out + first) + lane; empty < end; empty += 32) {
-      if (empty >= first) stream_out(out + empty, op.identity());
-    }
-    at.segment = end;
-  };
-  while (at.element < to.element) {
+  while (at.element < to.element && to.segment - at.segment >= LEAST_MARKS) {
     // The first elements travel along with the offsets.
     int marks = to.segment - at.segment, ahead = lane * PER_PREFETCH;
     if (ahead < min(32 * ROWS, to.element - at.element)) {
@@ -85,13 +88,13 @@ __device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut
     }
     Batch<T, ROWS> batch = batch_at<T, ROWS>(at, to, segments.offsets);
     if (batch.end == batch.begin) {
-      leap_to(end_of_gap(at, to.segment, segments.offsets));
+      leap_to(end_of_gap(at, to.segment, segments.offsets), at, out, head_segment, op);
       continue;
     }
     reduce_batch(batch, in, segments.elements, notes.chunk, op);
     T *mine = out + (at.segment + lane);
     for_rows<ROWS>(marks, [&](int row) {
-      if (row == 0 && at.segment + lane == from.segment) {
+      if (row == 0 && at.segment + lane == head_segment) {
         notes.span.head = batch.totals[0];
       } else {
         stream_out(mine + 32 * row, batch.totals[row]);
@@ -104,7 +107,6 @@ __device__ void walk_by_batches(T *out, const T *in, Segments segments, MergeCut
     }
     at = {at.segment + min(marks, 32 * ROWS), batch.end};
   }
-  leap_to(to.segment);
 }
 
 template <typename T, typename Op>
@@ -134,19 +136,21 @@ template <typename T, typename Op>
 __device__ Span<T> walk(T *out, const T *in, Segments segments, MergeCut from, MergeCut to,
                         WalkNotes<T> &notes, Op op) {
   // A usual batch has half as many segments as a chunk has elements. Each row costs time in every
-  // chunk, so a part with few segments takes fewer. Tiny ones need more, to keep loads in flight.
+  // chunk, so the last few segments take fewer. Tiny ones need more, to keep loads in flight.
   constexpr int CHUNK = Chunk<T>::ELEMENTS, ROWS = ceil_div(CHUNK, 64);
   constexpr int FEWER_ROWS = ceil_div(ROWS, 4), MORE_ROWS = ROWS * 3 / 2;
   int marks = to.segment - from.segment, elements = to.element - from.element;
   if (marks > 0 && threadIdx.x % 32 == 0) notes.span.head_segment = from.segment;
   if (marks <= elements / CHUNK) {
     walk_by_segments(out, in, segments.offsets, from, to, notes, op);
-  } else if (marks < 32 * FEWER_ROWS) {
-    walk_by_batches<FEWER_ROWS>(out, in, segments, from, to, notes, op);
-  } else if (marks < 32 * ROWS || marks <= elements / 4 || !HAS_ROOM_FOR_MORE_ROWS) {
-    walk_by_batches<ROWS>(out, in, segments, from, to, notes, op);
   } else {
-    walk_by_batches<MORE_ROWS>(out, in, segments, from, to, notes, op);
+    MergeCut at = from;
+    if (HAS_ROOM_FOR_MORE_ROWS && marks > elements / 4) {
+      walk_by_batches<MORE_ROWS, 32 * ROWS>(out, in, segments, from.segment, at, to, notes, op);
+    }
+    walk_by_batches<ROWS, 32 * FEWER_ROWS>(out, in, segments, from.segment, at, to, notes, op);
+    walk_by_batches<FEWER_ROWS, 0>(out, in, segments, from.segment, at, to, notes, op);
+    leap_to(to.segment, at, out, from.segment, op);
   }
   __syncwarp();
   return notes.span;
