@@ -49,7 +49,7 @@ inline size_t most_partial_bytes(int m, int n, int steps) {
   return splits > 1 ? splits * PartialSums{nullptr, m, n, 1}.split_floats() * sizeof(float) : 0;
 }
 
-constexpr int SUM_SPLITS_THREADS = 256, SUM_SPLITS_UNROLL = 4;
+constexpr int SUM_SPLITS_THREADS = 256, SUM_SPLITS_UNROLL = 8;
 
 __device__ inline void add_quad(float (&sum)[4], float4 terms) {
   sum[0] += terms.x, sum[1] += terms.y, sum[2] += terms.z, sum[3] += terms.w;
@@ -57,7 +57,7 @@ __device__ inline void add_quad(float (&sum)[4], float4 terms) {
 
 // The threads along y share out the splits of a quad.
 template <typename Finish>
-__global__ void __launch_bounds__(SUM_SPLITS_THREADS)
+__global__ void __launch_bounds__(SUM_SPLITS_THREADS, 4)
     sum_splits(PartialSums sums, Finish finish, NextKernel next) {
   __shared__ float4 shares[SUM_SPLITS_THREADS];
   unsigned quad = blockIdx.x * blockDim.x + threadIdx.x, split_quads = sums.split_floats() / 4;
@@ -80,6 +80,7 @@ __global__ void __launch_bounds__(SUM_SPLITS_THREADS)
     __syncthreads();
   }
   if (threadIdx.y > 0 || row >= sums.m) return;
+#pragma unroll 4
   for (unsigned y = 1; y < blockDim.y; y++) add_quad(sum, shares[y * blockDim.x + threadIdx.x]);
   finish(row, col, sum);
 }
@@ -90,7 +91,7 @@ cudaError_t launch_sum_splits(GpuLimits limits, PartialSums sums, Finish finish,
                               cudaStream_t stream) {
   if (!sums.data) return cudaSuccess;
   unsigned sharers = 1;
-  while (sharers < 16 && (int)sharers * SUM_SPLITS_UNROLL < sums.splits) sharers *= 2;
+  while (sharers < 32 && (int)sharers * SUM_SPLITS_UNROLL < sums.splits) sharers *= 2;
   dim3 threads(SUM_SPLITS_THREADS / sharers, sharers);
   dim3 blocks(ceil_div(unsigned(sums.split_floats() / 4), threads.x));
   return launch_early(limits, sum_splits<Finish>, LaunchShape{blocks, threads}, stream, sums,

@@ -11,5 +11,5 @@ add_sample(sgemm
   LEVEL intermediate
   TAGS benchmark sweep
   APIS __shared__ float4 cp.async cublasSgemm
-  SOURCES main.c sgemm_rungs.cu sgemm.cu sgemm_wide.cu
+  SOURCES main.c sgemm_rungs.cu sgemm.cu
   LIBRARIES cublas)

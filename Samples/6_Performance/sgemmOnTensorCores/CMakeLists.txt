@@ -12,7 +12,7 @@ add_sample(sgemmOnTensorCores
   TAGS benchmark sweep
   APIS mma.sync wgmma cp.async.bulk.tensor setmaxnreg __floats2half2_rn cublasSgemm
   SOURCES main.c hard_product.c split_in_registers.cu split_operands.cu split_tensor.cu
-    split_plain.cu split_unfit.cu split_vector.cu split_launcher.cu
+    split_unfit.cu split_launcher.cu
   LIBRARIES cublas
   MIN_ARCH 75
   ARCH_SPECIFIC 90

@@ -81,19 +81,19 @@ HardProduct *hard_product(GemmShape s, size_t each) {
   }
   p->row_kinds = deal_kinds(s.m, each);
   p->col_kinds = deal_kinds(s.n, each);
-  p->g = (SplitSgemm){.c = guarded_alloc(s.m * s.n, sizeof(float), (size_t)s.c.offset),
-                      .a = upload_vectors(a, p->row_kinds, s.m, s.k, !s.transpose_a, s.a),
-                      .b = upload_vectors(b, p->col_kinds, s.n, s.k, s.transpose_b, s.b),
-                      .m = (int)s.m,
-                      .n = (int)s.n,
-                      .k = (int)s.k,
-                      .lda = (int)(s.transpose_a ? s.m : s.k),
-                      .ldb = (int)(s.transpose_b ? s.k : s.n),
-                      .ldc = (int)s.n,
-                      .transpose_a = s.transpose_a,
-                      .transpose_b = s.transpose_b,
-                      .alpha = 1,
-                      .beta = s.beta == 0 ? 0 : BETA};
+  p->g = (Sgemm){.c = guarded_alloc(s.m * s.n, sizeof(float), (size_t)s.c.offset),
+                 .a = upload_vectors(a, p->row_kinds, s.m, s.k, !s.transpose_a, s.a),
+                 .b = upload_vectors(b, p->col_kinds, s.n, s.k, s.transpose_b, s.b),
+                 .m = (int)s.m,
+                 .n = (int)s.n,
+                 .k = (int)s.k,
+                 .lda = (int)(s.transpose_a ? s.m : s.k),
+                 .ldb = (int)(s.transpose_b ? s.k : s.n),
+                 .ldc = (int)s.n,
+                 .transpose_a = s.transpose_a,
+                 .transpose_b = s.transpose_b,
+                 .alpha = 1,
+                 .beta = s.beta == 0 ? 0 : BETA};
   if (s.beta == 0) return p;
   float *c = host_alloc(s.m * s.n, sizeof *c);
   for (size_t i = 0; i < s.m; i++) {

@@ -13,7 +13,7 @@
 enum { HARD_KINDS = 32 };
 
 typedef struct {
-  SplitSgemm g;
+  Sgemm g;
   uint8_t *row_kinds, *col_kinds;
   double sums[HARD_KINDS][HARD_KINDS];
   float *d_c_start;  // If beta is not 0.

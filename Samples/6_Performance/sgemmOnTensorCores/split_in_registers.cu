@@ -51,7 +51,7 @@ static __global__ void in_registers(Vectors a, Vectors b, int k, Result result) 
 
 }  // namespace split
 
-cudaError_t split_rung_in_registers(SplitSgemm g, cudaStream_t stream) {
+cudaError_t split_rung_in_registers(Sgemm g, cudaStream_t stream) {
   using namespace split;
   // A larger product could outlast a display's watchdog.
   if (g.k < SPLIT_LEAST_K || (double)g.m * g.n * g.k > 0x1p36) return cudaErrorNotSupported;

@@ -24,8 +24,8 @@ struct Vectors {
   }
 };
 
-inline Vectors rows_of_a(const SplitSgemm &g) { return {g.a, g.m, g.lda, !g.transpose_a}; }
-inline Vectors columns_of_b(const SplitSgemm &g) { return {g.b, g.n, g.ldb, g.transpose_b}; }
+inline Vectors rows_of_a(const Sgemm &g) { return {g.a, g.m, g.lda, !g.transpose_a}; }
+inline Vectors columns_of_b(const Sgemm &g) { return {g.b, g.n, g.ldb, g.transpose_b}; }
 
 // x = high + low / LOW_SCALE, to 22 bits or better. The scale keeps `low` as large as `high` can
 // be, and so out of fp16's subnormal numbers.
@@ -98,13 +98,6 @@ struct Result {
     *to = beta == 0 ? alpha * sum : fmaf(alpha, sum, beta * *to);
   }
 
-  // Four neighbours, from their whole sums.
-  __device__ void operator()(int row, int col, const float (&sums)[4]) const {
-    Result unsplit = {c, m, n, ldc, alpha, beta, {}};
-    bool inside[] = {true, col + 1 < n, col + 2 < n, col + 3 < n};
-    unsplit.store({row, col, 0}, sums, inside, [](int i) { return int2{i, 0}; });
-  }
-
   __device__ float *at(TnPlace place) const {
     return partials.data ? partials.at(place.split, place.top, place.left)
                          : c_at(place.top, place.left);
@@ -138,7 +131,7 @@ struct Result {
   }
 };
 
-inline Result result_of(const SplitSgemm &g, int splits = 1, void *partials = nullptr) {
+inline Result result_of(const Sgemm &g, int splits = 1, void *partials = nullptr) {
   float *data = splits > 1 ? static_cast<float *>(partials) : nullptr;
   return {g.c, g.m, g.n, g.ldc, g.alpha, g.beta, {data, g.m, g.n, splits}};
 }
@@ -154,9 +147,9 @@ struct Queue {
 };
 
 // split_operands.cu
-size_t split_operands_bytes(const SplitSgemm &g);
-SplitOperands split_operands_in(void *scratch, const SplitSgemm &g);
-cudaError_t launch_split(const SplitSgemm &g, SplitOperands to, Queue queue);
+size_t split_operands_bytes(const Sgemm &g);
+SplitOperands split_operands_in(void *scratch, const Sgemm &g);
+cudaError_t launch_split(const Sgemm &g, SplitOperands to, Queue queue);
 
 // split_tensor.cu: the product of split operands, but for the elements of unfit vectors.
 enum class TensorKernel { MMA_64, MMA_128, WGMMA_64, WGMMA_128 };
@@ -167,30 +160,8 @@ cudaError_t require_wgmma();
 cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, const Result &result,
                           TmaEncoder encode, Queue queue);
 
-// split_plain.cu: the product on the ordinary cores.
-struct PlainTile {
-  int m, n, k;  // The side of C that is shorter takes the place of m.
-  int thread_m, thread_n;
-};
-constexpr PlainTile PLAIN_TILES[] = {{4, 32, 64, 4, 4},
-                                     {16, 32, 64, 4, 4},
-                                     {32, 32, 32, 4, 4},
-                                     {32, 64, 32, 8, 8},
-                                     {64, 128, 16, 8, 8}};
-bool plain_tile_suits(int tile, GpuLimits limits);
-cudaError_t launch_plain(int tile, const SplitSgemm &g, const Result &result, Queue queue);
-
-// split_vector.cu: the same where m or n is 1.
-struct VectorTile {
-  int vectors, terms;
-  bool k_major;
-};
-VectorTile vector_tile(const SplitSgemm &g);
-cudaError_t launch_by_vector(const SplitSgemm &g, const Result &result, Queue queue);
-
-// split_unfit.cu: the same for the elements of unfit vectors alone.
-cudaError_t launch_unfit(const SplitSgemm &g, SplitOperands operands, const Result &result,
-                         Queue queue);
+// split_unfit.cu: those elements, on the ordinary cores.
+cudaError_t launch_unfit(const Sgemm &g, SplitOperands operands, const Result &result, Queue queue);
 
 }  // namespace split
 

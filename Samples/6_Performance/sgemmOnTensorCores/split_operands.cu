@@ -173,18 +173,16 @@ static __global__ void __launch_bounds__(THREADS, SPLITTING_BLOCKS) split_vector
   }
 }
 
-static size_t vectors_of(const SplitSgemm &g) { return (size_t)g.m + g.n; }
-static int most_slabs(const SplitSgemm &g) {
-  return std::min(ceil_div(g.k, BLOCK_TERMS), MOST_SLABS);
-}
+static size_t vectors_of(const Sgemm &g) { return (size_t)g.m + g.n; }
+static int most_slabs(const Sgemm &g) { return std::min(ceil_div(g.k, BLOCK_TERMS), MOST_SLABS); }
 
-size_t split_operands_bytes(const SplitSgemm &g) {
+size_t split_operands_bytes(const Sgemm &g) {
   size_t of_vector = ceil_div(g.k, STEP_TERMS) * sizeof(SplitStep) + sizeof(Scaling) + sizeof(int) +
                      most_slabs(g) * sizeof(Magnitudes);
   return ceil_div(vectors_of(g) * of_vector + 2 * sizeof(int), 256) * 256;
 }
 
-SplitOperands split_operands_in(void *scratch, const SplitSgemm &g) {
+SplitOperands split_operands_in(void *scratch, const Sgemm &g) {
   SplitOperands at = {};
   at.steps = static_cast<SplitStep *>(scratch);
   at.scalings = reinterpret_cast<Scaling *>(at.steps + vectors_of(g) * ceil_div(g.k, STEP_TERMS));
@@ -194,7 +192,7 @@ SplitOperands split_operands_in(void *scratch, const SplitSgemm &g) {
   return at;
 }
 
-cudaError_t launch_split(const SplitSgemm &g, SplitOperands to, Queue queue) {
+cudaError_t launch_split(const Sgemm &g, SplitOperands to, Queue queue) {
   constexpr int BLOCKS_PER_MULTIPROCESSOR = 32;  // Several waves, so that the last matters little.
   int blocks = ceil_div(g.m, BLOCK_VECTORS) + ceil_div(g.n, BLOCK_VECTORS);
   int slabs = std::min(ceil_div(BLOCKS_PER_MULTIPROCESSOR * queue.limits.multiprocessors, blocks),

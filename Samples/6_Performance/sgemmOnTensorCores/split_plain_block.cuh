@@ -1,6 +1,6 @@
-// A block's tile of the product in fp32, on the ordinary cores. The sgemm sample teaches these
-// ideas: thread tiles, a ring of stages, and sliced-K, where the threads of a small tile share out
-// k.
+// A block's tile of the product of many unfit vectors with a run of others, in fp32. It gathers the
+// former by their numbers. The sgemm sample teaches the rest: thread tiles, a ring of stages, and
+// sliced-K, where the threads of a small tile share out k.
 #ifndef SPLIT_PLAIN_BLOCK_CUH
 #define SPLIT_PLAIN_BLOCK_CUH
 
@@ -106,9 +106,8 @@ struct TileBlock {
     float sums[SLICES][M][N + 4];
   };
 
-  // Leaves each slice's sums of one tile in `sums`. `few` is a Run or Picks.
-  template <typename Side>
-  __device__ void multiply(const Side &few, const Run &many, int begin, int end) {
+  // Leaves each slice's sums of one tile in `sums`.
+  __device__ void multiply(const Picks &few, const Run &many, int begin, int end) {
     int slice = threadIdx.x / SLICE_THREADS, y = threadIdx.x % SLICE_THREADS / ACROSS,
         x = threadIdx.x % ACROSS;
     float acc[THREAD_M][THREAD_N] = {};
@@ -159,9 +158,8 @@ struct TileBlock {
   }
 };
 
-template <int INDEX>
-using PlainBlock = TileBlock<PLAIN_TILES[INDEX].m, PLAIN_TILES[INDEX].n, PLAIN_TILES[INDEX].k,
-                             PLAIN_TILES[INDEX].thread_m, PLAIN_TILES[INDEX].thread_n>;
+using SmallBlock = TileBlock<32, 32, 32, 4, 4>;
+using LargeBlock = TileBlock<32, 64, 32, 8, 8>;
 
 }  // namespace split
 

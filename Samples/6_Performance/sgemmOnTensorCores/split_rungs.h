@@ -11,14 +11,14 @@ extern "C" {
 // Below this k, fp32's own roundings are so few that splitting would be the less accurate.
 enum { SPLIT_LEAST_K = 128 };
 
-cudaError_t split_rung_plain(SplitSgemm g, cudaStream_t stream);
+cudaError_t split_rung_plain(Sgemm g, cudaStream_t stream);
 // It scales nothing, so it is accurate only for numbers that fp16 can hold.
-cudaError_t split_rung_in_registers(SplitSgemm g, cudaStream_t stream);
-cudaError_t split_rung_mma(SplitSgemm g, SplitSgemmResources resources, cudaStream_t stream);
-cudaError_t split_rung_wgmma(SplitSgemm g, SplitSgemmResources resources, cudaStream_t stream);
+cudaError_t split_rung_in_registers(Sgemm g, cudaStream_t stream);
+cudaError_t split_rung_mma(Sgemm g, SplitSgemmResources resources, cudaStream_t stream);
+cudaError_t split_rung_wgmma(Sgemm g, SplitSgemmResources resources, cudaStream_t stream);
 
 // Whether split_sgemm_for() would use tensor cores.
-bool split_sgemm_would_split(GpuLimits limits, SplitSgemm g, SplitSgemmResources resources);
+bool split_sgemm_would_split(GpuLimits limits, Sgemm g, SplitSgemmResources resources);
 
 #ifdef __cplusplus
 }

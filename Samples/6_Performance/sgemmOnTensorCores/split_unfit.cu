@@ -82,15 +82,14 @@ static __device__ void multiply_strips(Block &block, const UnfitJob &job, Strip 
   }
 }
 
-constexpr int SMALL = 2, LARGE = 3;  // Of PLAIN_TILES.
 constexpr int MOST_THIN_PASSES = 4, RESIDENT_BLOCKS = 3;
 
-template <int INDEX>
+template <typename WideBlock>
 static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
     multiply_unfit(const GRID_CONSTANT UnfitJob job) {
   __shared__ union {
     ThinBlock thin;
-    PlainBlock<INDEX> wide;
+    WideBlock wide;
   } block;
   int m = job.a.count, n = job.b.count;
   await_earlier_kernel();
@@ -108,13 +107,14 @@ static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
   multiply_strips(block.wide, job, rows, cols);
 }
 
-cudaError_t launch_unfit(const SplitSgemm &g, SplitOperands operands, const Result &result,
+cudaError_t launch_unfit(const Sgemm &g, SplitOperands operands, const Result &result,
                          Queue queue) {
   // Small tiles spread the work over the GPU, and large ones are faster where there is enough.
   int multiprocessors = queue.limits.multiprocessors, splits = result.partials.splits;
-  bool is_large = std::min(g.m, g.n) / PLAIN_TILES[LARGE].n > multiprocessors / 8 &&
-                  plain_tile_suits(LARGE, queue.limits);
-  auto kernel = is_large ? multiply_unfit<LARGE> : multiply_unfit<SMALL>;
+  // One block alone has too few warps to keep a multiprocessor busy.
+  bool has_room = 2 * (int)sizeof(LargeBlock) < queue.limits.shared_bytes_per_multiprocessor;
+  bool is_large = has_room && std::min(g.m, g.n) / LargeBlock::N > multiprocessors / 8;
+  auto kernel = is_large ? multiply_unfit<LargeBlock> : multiply_unfit<SmallBlock>;
   UnfitJob job = {rows_of_a(g), columns_of_b(g), g.k, split_terms(g.k, STEP_TERMS, splits),
                   operands,     result};
   // Most often nothing is unfit, and a small grid finds that out sooner.

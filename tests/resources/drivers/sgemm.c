@@ -1,5 +1,5 @@
 // Gives sgemm's launcher the shapes of its sweep.
-// Kernels: sgemm.cu sgemm_wide.cu
+// Kernels: sgemm.cu
 #include "sgemm.h"
 
 #include "driver.h"

@@ -1,7 +1,7 @@
 // The tiled kernel. It is buffered twice over, so that no multiply-add waits for a load: tiles come
 // from global memory some stages ahead, and fragments from shared memory one k ahead.
-#ifndef SGEMM_TILES_CUH
-#define SGEMM_TILES_CUH
+#ifndef DEVICE_SGEMM_TILES_CUH
+#define DEVICE_SGEMM_TILES_CUH
 
 #include "ceil_div.cuh"
 #include "early_launch.cuh"

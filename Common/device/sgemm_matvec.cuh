@@ -1,7 +1,7 @@
 // The matrix-vector kernel, for a product with few rows. Each number of b is used only once or a
 // few times, so it goes straight into registers, with many loads in flight.
-#ifndef SGEMM_MATVEC_CUH
-#define SGEMM_MATVEC_CUH
+#ifndef DEVICE_SGEMM_MATVEC_CUH
+#define DEVICE_SGEMM_MATVEC_CUH
 
 #include "early_launch.cuh"
 #include "sgemm_product.cuh"
@@ -79,32 +79,6 @@ __global__ void __launch_bounds__(MATVEC_THREADS, MATVEC_BLOCKS_PER_SM) matvec(P
     if (group < k_threads >> k_lanes_log2) sum += sums[i][group * tile_n + j];
   }
   p.c.store(p.element(first_i + i, first_j + j), sum);
-}
-
-// The second half of split-K: adds `splits` matrices of `count` floats in rows of `n`, always in
-// the same order. blockDim.y threads share each element.
-constexpr int SUM_THREADS = 256, SUM_UNROLL = 8;
-static __global__ void __launch_bounds__(SUM_THREADS)
-    sum_splits(Output c, const float *partial, int count, int n, int splits) {
-  __shared__ float sums[SUM_THREADS];
-  int index = blockIdx.x * blockDim.x + threadIdx.x;
-  float *element = c.data + (size_t)(index / n) * c.ld + index % n;
-  await_earlier_kernel();
-  float sum = 0;
-#pragma unroll 1
-  for (int first = threadIdx.y; first < splits && index < count; first += SUM_UNROLL * blockDim.y) {
-    float terms[SUM_UNROLL];
-    for (int u = 0; u < SUM_UNROLL; u++) {
-      int split = first + u * blockDim.y;
-      terms[u] = split < splits ? partial[split * count + index] : 0;
-    }
-    for (float term : terms) sum += term;
-  }
-  sums[threadIdx.y * blockDim.x + threadIdx.x] = sum;
-  __syncthreads();
-  if (threadIdx.y != 0 || index >= count) return;
-  for (int y = 1; y < blockDim.y; y++) sum += sums[y * blockDim.x + threadIdx.x];
-  c.store(element, sum);
 }
 
 }  // namespace sgemm_detail

@@ -3,8 +3,8 @@
 // A multiprocessor runs its blocks in waves. A wave of many blocks takes the sum of their work; one
 // of few waits instead, step after step, for loads and dependent instructions. The estimate blends
 // the two. Its constants are cycles, fitted to an H200's times and used for every GPU.
-#ifndef SGEMM_PLAN_CUH
-#define SGEMM_PLAN_CUH
+#ifndef DEVICE_SGEMM_PLAN_CUH
+#define DEVICE_SGEMM_PLAN_CUH
 
 #include <algorithm>
 #include <climits>

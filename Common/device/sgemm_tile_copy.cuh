@@ -1,7 +1,7 @@
 // Copies an operand's tiles from global to shared memory, in whichever layout and alignment it is.
 // A tile always arrives as [k][line], so one main loop serves all transposes.
-#ifndef SGEMM_TILE_COPY_CUH
-#define SGEMM_TILE_COPY_CUH
+#ifndef DEVICE_SGEMM_TILE_COPY_CUH
+#define DEVICE_SGEMM_TILE_COPY_CUH
 
 #include "alignment.cuh"
 #include "async_copy.cuh"

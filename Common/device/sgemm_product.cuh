@@ -1,12 +1,13 @@
 // A product as the launcher's kernels see it. A and B have the same form there, so the launcher may
 // swap them: the product is then the transpose of C.
-#ifndef SGEMM_PRODUCT_CUH
-#define SGEMM_PRODUCT_CUH
+#ifndef DEVICE_SGEMM_PRODUCT_CUH
+#define DEVICE_SGEMM_PRODUCT_CUH
 
 #include <cuda_runtime.h>
 
 #include <utility>
 
+#include "sgemm_call.h"
 #include "strided.cuh"
 
 namespace sgemm_detail {
@@ -30,6 +31,21 @@ struct Output {
   }
 };
 
+// For launch_sum_splits(), whose rows of `n` are C's own. It reads all four before it writes any,
+// so that the reads overlap.
+struct QuadOutput {
+  Output c;
+  int n;
+
+  __device__ void operator()(int row, int col, const float (&sums)[4]) const {
+    float *to = c.data + (size_t)row * c.ld + col, old[4];
+    for (int i = 0; i < 4; i++) old[i] = c.beta != 0 && col + i < n ? to[i] : 0;
+    for (int i = 0; i < 4; i++) {
+      if (col + i < n) to[i] = c.alpha * sums[i] + c.beta * old[i];
+    }
+  }
+};
+
 // With split-K, block row blockIdx.y sums its own part of k, and has its own output.
 struct Product {
   Operand a, b;
@@ -44,6 +60,11 @@ struct Product {
            (c.transposed ? (size_t)j * c.ld + i : (size_t)i * c.ld + j);
   }
 };
+
+inline Product as_product(const Sgemm &g) {
+  Operand a = {g.a, g.m, g.lda, !g.transpose_a}, b = {g.b, g.n, g.ldb, g.transpose_b};
+  return {a, b, {g.c, g.ldc, false, g.alpha, g.beta}, g.alpha == 0 ? 0 : g.k};
+}
 
 inline Product swapped(Product p) {
   std::swap(p.a, p.b);

@@ -1,7 +1,7 @@
 // The configurations that sgemm() chooses among. sgemm_tiles.cuh and sgemm_matvec.cuh say what the
 // names mean, and sgemm_plan.cuh what the costs do.
-#ifndef SGEMM_TUNINGS_CUH
-#define SGEMM_TUNINGS_CUH
+#ifndef DEVICE_SGEMM_TUNINGS_CUH
+#define DEVICE_SGEMM_TUNINGS_CUH
 
 #include "sgemm_plan.cuh"
 #include "sgemm_tiles.cuh"
@@ -84,9 +84,6 @@ Kernel tiled_kernel(const Product &p) {
   Tile tile = {T::TILE_M, T::TILE_N, T::TILE_K};
   return {tiles<T>, p, T::THREADS, tile, T::BLOCKS_PER_SM, sizeof(typename T::Shared), T::COST};
 }
-
-// The instance of WideThreadTile that suits the product's layouts.
-Kernel wide_kernel(Product p);
 
 }  // namespace sgemm_detail
 #endif
