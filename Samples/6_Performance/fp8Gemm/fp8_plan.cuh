@@ -8,15 +8,15 @@
 namespace fp8 {
 
 constexpr int STEP = TN_STEP_BYTES;
-constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.38, {0.1, 0}, {1.17, 0.11}},
-                                     {64, 64, STEP, 2, 0.56, {0.145, 0}, {1.03, 0}},
-                                     {64, 64, STEP, 1, 0, {0.116, 0}, {2.45, 0}},
-                                     {128, 64, STEP, 1, 0.43, {0.198, 0}, {1.84, 0}},
-                                     {128, 96, STEP, 1, 0, {0.254, 0}, {2.47, 0}},
-                                     {128, 128, STEP, 1, 0, {0.317, 0}, {2.14, 0}},
-                                     {128, 160, STEP, 1, 0, {0.387, 0}, {3.15, 0}},
-                                     {128, 192, STEP, 1, 0.75, {0.501, 0}, {1.71, 0}},
-                                     {128, 256, STEP, 1, 0, {0.688, 0}, {3.09, 0}}};
+constexpr TileCosts WGMMA_COSTS[] = {{64, 32, STEP, 2, 0.1, {0.095, 0}, {1.61, 0}},
+                                     {64, 64, STEP, 2, 0.15, {0.148, 0}, {1.54, 0}},
+                                     {64, 64, STEP, 1, 0, {0.138, 0}, {1.66, 0}},
+                                     {128, 64, STEP, 1, 0.51, {0.204, 0}, {1.32, 0}},
+                                     {128, 96, STEP, 1, 0, {0.236, 0}, {1.96, 0}},
+                                     {128, 128, STEP, 1, 0, {0.313, 0}, {1.98, 0}},
+                                     {128, 160, STEP, 1, 0.04, {0.369, 0}, {2.44, 0}},
+                                     {128, 192, STEP, 1, 0.77, {0.472, 0}, {2.04, 0}},
+                                     {128, 256, STEP, 1, 0.01, {0.642, 0}, {3.01, 0}}};
 constexpr TileCluster CLUSTERS[] = {ONE_ABOVE_THE_OTHER, SIDE_BY_SIDE, {4, 1}, {1, 4}};
 constexpr TileCosts MMA_COSTS[] = {{64, 64, STEP, 2, 0, {0.75, 0.021}, {1.1, 0.5}},
                                    {128, 128, STEP, 1, 0, {2.213, 0}, {1.8, 0}}};
@@ -50,7 +50,7 @@ struct ClusterRoom {
 // A row that starts inside a cache line takes more requests, and inside a sector more still.
 inline double requests_per_line(const Fp8Gemm &g) {
   int pitches = g.lda | g.ldb;
-  return pitches % 32 ? 2.01 : pitches % 64 ? 1.56 : pitches % 128 ? 1.19 : 1;
+  return pitches % 32 ? 2.1 : pitches % 64 ? 1.31 : pitches % 128 ? 1.2 : 1;
 }
 
 // A step also waits for TMA's requests. A cluster shares those for one operand, but starts later.
@@ -60,8 +60,14 @@ inline TileCosts with_loads(TileCosts tile, TileCluster cluster, ProductSize siz
                 (double)std::min(size.n, tile.n) / cluster.down;
   tile.step.work = overlapped(tile.step.work, rows * row_time);
   tile.cluster = cluster;
-  if (cluster.blocks() > 1) tile.start += cluster.blocks() == 2 ? 1.58 : 1.09;
+  if (cluster.blocks() > 1) tile.start += cluster.blocks() == 2 ? 1.03 : 0.81;
   return tile;
+}
+
+// In a chain of calls, a grid that takes at most half of the GPU is placed beside the one before
+// it. A larger one waits for that to end.
+inline double wait_for_room(const TileCosts &tile, ProductSize size, int splits, GpuLimits limits) {
+  return 2 * tile_count(tile, size) * splits > limits.multiprocessors * tile.resident ? 0.84 : 0;
 }
 
 inline ProductSize size_of(const Fp8Gemm &g) {
@@ -85,8 +91,8 @@ void for_each_wgmma_tile(ProductSize size, double row_time, Visit visit) {
 // Tries a tile with as many layers as fit in one wave. A single layer is of use only to transpose.
 inline void try_layers(Plan &best, TileCosts tile, ProductSize size, bool transposed,
                        ClusterRoom &room) {
-  constexpr double START = 0.16, SINGLE_LAYER_START = 0.66;
-  constexpr double EPILOGUE = 2.88, SMALL_BLOCK_EPILOGUE = 1.87, FOR_EACH_ELEMENT = 0.000231;
+  constexpr double START = 0.3, SINGLE_LAYER_START = 0.15;
+  constexpr double EPILOGUE = 2.08, SMALL_BLOCK_EPILOGUE = 1.84, FOR_EACH_ELEMENT = 0.000213;
   int elements = std::min(size.m, tile.m) * std::min(size.n, tile.n);
   tile.step.latency = 0;
   tile.epilogue = {
@@ -105,7 +111,8 @@ inline void try_layers(Plan &best, TileCosts tile, ProductSize size, bool transp
     if (estimate_products(tile, size, layers, room.limits) >= best.estimate.time) return;
     GpuLimits usable = room.limits_for(layers * blocks);
     if (!fits(usable)) continue;
-    double time = estimate_products(tile, size, layers, usable);
+    double time = estimate_products(tile, size, layers, usable) +
+                  wait_for_room(tile, size, layers, room.limits);
     return best.take_if_faster({tile, {1, time}, {layers, transposed}, usable});
   }
 }
@@ -119,7 +126,7 @@ inline Plan plan_mma(const Fp8Gemm &g, int most_splits, GpuLimits limits) {
 }
 
 inline Plan plan_wgmma(const Fp8Gemm &g, int most_splits, ClusterRoom &room) {
-  constexpr double REQUEST_TO_L2 = 0.00071, REQUEST_TO_MEMORY = 0.00097;
+  constexpr double REQUEST_TO_L2 = 0.00079, REQUEST_TO_MEMORY = 0.00097;
   ProductSize size = size_of(g);
   double row_time = requests_per_line(g) *
                     (2 * size.bytes > room.limits.l2_bytes ? REQUEST_TO_MEMORY : REQUEST_TO_L2);
@@ -127,7 +134,9 @@ inline Plan plan_wgmma(const Fp8Gemm &g, int most_splits, ClusterRoom &room) {
   for_each_wgmma_tile(size, row_time, [&](const TileCosts &tile) {
     GpuLimits usable = room.limits_for(tile.cluster.blocks());
     if (usable.multiprocessors < tile.cluster.blocks()) return;
-    best.take_if_faster({tile, best_splits(tile, size, most_splits, usable), {}, usable});
+    SplitEstimate estimate = best_splits(tile, size, most_splits, usable);
+    estimate.time += wait_for_room(tile, size, estimate.splits, room.limits);
+    best.take_if_faster({tile, estimate, {}, usable});
   });
   for (bool transposed : {false, true}) {
     if (transposed) std::swap(size.m, size.n);
