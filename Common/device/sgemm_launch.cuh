@@ -67,9 +67,7 @@ inline bool is_valid(const Sgemm &g) {
          g.ldc >= g.n;
 }
 
-// Below, the call is valid and its C is not empty.
-
-// The most scratch that a plan uses.
+// The most that a plan uses. This and plan_for() take a valid call whose C is not empty.
 inline size_t most_scratch_bytes(const Sgemm &g) {
   return most_partial_bytes(g.m, g.n, g.k / TileDefaults::TILE_K);
 }
@@ -116,9 +114,9 @@ inline cudaError_t launch(GpuLimits limits, const Plan &plan, void *scratch, cud
     kernel.function<<<blocks, kernel.threads, 0, stream>>>(p);
     error = cudaGetLastError();
   }
-  return error ? error
-               : launch_sum_splits(limits, partials, QuadOutput{kernel.product.c, n},
-                                   NextKernel::STARTS_EARLY, stream);
+  if (error) return error;
+  QuadOutput to_c = {kernel.product.c, n};
+  return launch_sum_splits(limits, partials, to_c, NextKernel::STARTS_EARLY, stream);
 }
 
 }  // namespace sgemm_detail

@@ -55,7 +55,8 @@ __device__ inline void add_quad(float (&sum)[4], float4 terms) {
   sum[0] += terms.x, sum[1] += terms.y, sum[2] += terms.z, sum[3] += terms.w;
 }
 
-// The threads along y share out the splits of a quad.
+// The threads along y share out the splits of a quad. Four blocks on a multiprocessor leave the
+// registers for all of a thread's loads to be in flight.
 template <typename Finish>
 __global__ void __launch_bounds__(SUM_SPLITS_THREADS, 4)
     sum_splits(PartialSums sums, Finish finish, NextKernel next) {
