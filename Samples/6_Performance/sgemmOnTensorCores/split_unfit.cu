@@ -82,7 +82,7 @@ static __device__ void multiply_strips(Block &block, const UnfitJob &job, Strip 
   }
 }
 
-constexpr int MOST_THIN_PASSES = 4, RESIDENT_BLOCKS = 3;
+constexpr int MOST_THIN_PASSES = 64, RESIDENT_BLOCKS = 3;
 
 template <typename WideBlock>
 static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
