@@ -2,25 +2,11 @@
 // Kernels: sgemm.cu
 #include "sgemm.h"
 
-#include "driver.h"
-#include "gemm_problem.h"
+#include "pretend_sgemm.h"
 
 const LeastWarps LEAST_WARPS = MATRIX_KERNEL;
 
 cudaError_t launch_one(GpuLimits limits) {
-  GemmShape s = draw_gemm_shape(sweep_size, sweep_offset, 0x1p37);
-  Sgemm g = {.c = pretend_array((size_t)s.c.offset * sizeof(float)),
-             .a = pretend_array((size_t)s.a.offset * sizeof(float)),
-             .b = pretend_array((size_t)s.b.offset * sizeof(float)),
-             .m = (int)s.m,
-             .n = (int)s.n,
-             .k = (int)s.k,
-             .lda = (int)(s.transpose_a ? s.m : s.k) + s.a.padding,
-             .ldb = (int)(s.transpose_b ? s.k : s.n) + s.b.padding,
-             .ldc = (int)s.n + s.c.padding,
-             .transpose_a = s.transpose_a,
-             .transpose_b = s.transpose_b,
-             .alpha = (float)s.alpha,
-             .beta = (float)s.beta};
+  Sgemm g = pretend_sgemm();
   return sgemm_for(limits, g, pretend_array(0), sgemm_scratch_bytes(g), NULL);
 }
