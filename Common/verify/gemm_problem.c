@@ -154,6 +154,23 @@ GemmProblem gemm_problem(GemmShape s, ProductInputs inputs) {
   return p;
 }
 
+Sgemm gemm_as_sgemm(const GemmProblem *problem) {
+  GemmShape shape = problem->shape;
+  return (Sgemm){.c = problem->d_c,
+                 .a = problem->d_a,
+                 .b = problem->d_b,
+                 .m = (int)shape.m,
+                 .n = (int)shape.n,
+                 .k = (int)shape.k,
+                 .lda = problem->lda,
+                 .ldb = problem->ldb,
+                 .ldc = problem->ldc,
+                 .transpose_a = shape.transpose_a,
+                 .transpose_b = shape.transpose_b,
+                 .alpha = (float)shape.alpha,
+                 .beta = (float)shape.beta};
+}
+
 void gemm_reset_c(const GemmProblem *p) {
   size_t bytes = c_length(p->shape) * element_size(p->inputs);
   CHECK(cudaDeviceSynchronize());

@@ -12,6 +12,7 @@
 
 #include "options.h"
 #include "random_product.h"
+#include "sgemm_call.h"
 
 // In elements.
 typedef struct {
@@ -70,6 +71,9 @@ typedef struct {
 
 // All three matrices hold fp16 or bf16 where the inputs are such, and floats otherwise.
 GemmProblem gemm_problem(GemmShape shape, ProductInputs inputs);
+
+// The call that computes a problem of floats.
+Sgemm gemm_as_sgemm(const GemmProblem *problem);
 
 // Gives C its first contents, and waits. It must come before each call that is to be checked, and
 // takes the place of ladder_output().

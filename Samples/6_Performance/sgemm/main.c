@@ -7,14 +7,7 @@
 #include "other_gpus.h"
 #include "sample.h"
 #include "sgemm.h"
-
-// cuBLAS is column-major, where our matrices read as their transposes: C^T = B^T A^T. Its default
-// mode keeps to fp32, and the check would notice tf32.
-static cudaError_t sgemm_cublas(cublasHandle_t blas, Sgemm g) {
-  return CHECK_CUBLAS(cublasSgemm(blas, g.transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N,
-                                  g.transpose_a ? CUBLAS_OP_T : CUBLAS_OP_N, g.n, g.m, g.k,
-                                  &g.alpha, g.b, g.ldb, g.a, g.lda, &g.beta, g.c, g.ldc));
-}
+#include "sgemm_cublas.h"
 
 // At a large size the slow rungs would run for seconds on a small GPU, and a display's watchdog
 // would end them. So they get some rows of C at a time, about 2^35 multiply-adds' worth.
@@ -32,23 +25,6 @@ static cudaError_t in_short_launches(cudaError_t (*launcher)(Sgemm, cudaStream_t
   return error;
 }
 
-static Sgemm as_sgemm(const GemmProblem *problem) {
-  GemmShape shape = problem->shape;
-  return (Sgemm){.c = problem->d_c,
-                 .a = problem->d_a,
-                 .b = problem->d_b,
-                 .m = (int)shape.m,
-                 .n = (int)shape.n,
-                 .k = (int)shape.k,
-                 .lda = problem->lda,
-                 .ldb = problem->ldb,
-                 .ldc = problem->ldc,
-                 .transpose_a = shape.transpose_a,
-                 .transpose_b = shape.transpose_b,
-                 .alpha = (float)shape.alpha,
-                 .beta = (float)shape.beta};
-}
-
 // A call changes the C that the next one would read, so each that is checked starts afresh.
 #define FRESH(call) (ladder_is_timing(ladder) ? (void)0 : gemm_reset_c(&problem), call)
 
@@ -56,7 +32,7 @@ static void run_ladder(GemmShape shape, OtherGpu other, Sweep *sweep, cublasHand
                        cudaStream_t stream) {
   phase("inputs");
   GemmProblem problem = gemm_problem(shape, INPUTS_FP32);
-  Sgemm g = as_sgemm(&problem);
+  Sgemm g = gemm_as_sgemm(&problem);
   size_t scratch_bytes = sgemm_scratch_bytes(g);
   void *d_scratch = device_alloc(scratch_bytes, 1);
 

@@ -8,6 +8,7 @@
 #include "ladder.h"
 #include "other_gpus.h"
 #include "sample.h"
+#include "sgemm_cublas.h"
 #include "split_rungs.h"
 
 static const size_t CUBLAS_WORKSPACE_BYTES = 32 << 20;  // What its manual asks for on Hopper.
@@ -22,36 +23,11 @@ typedef struct {
   double worst_error_ratio;  // Of the launcher to cuBLAS, where it used tensor cores.
 } Bench;
 
-// cuBLAS is column-major, where our matrices read as their transposes: C^T = op(B)^T op(A)^T.
-static cudaError_t sgemm_cublas(cublasHandle_t blas, Sgemm g) {
-  return CHECK_CUBLAS(cublasSgemm(blas, g.transpose_b ? CUBLAS_OP_T : CUBLAS_OP_N,
-                                  g.transpose_a ? CUBLAS_OP_T : CUBLAS_OP_N, g.n, g.m, g.k,
-                                  &g.alpha, g.b, g.ldb, g.a, g.lda, &g.beta, g.c, g.ldc));
-}
-
 // Either of the two.
 typedef struct {
   const HardProduct *hard;
   GemmProblem uniform;
 } Problem;
-
-static Sgemm call_for(const Problem *problem) {
-  if (problem->hard) return problem->hard->g;
-  const GemmProblem *p = &problem->uniform;
-  return (Sgemm){.c = p->d_c,
-                 .a = p->d_a,
-                 .b = p->d_b,
-                 .m = (int)p->shape.m,
-                 .n = (int)p->shape.n,
-                 .k = (int)p->shape.k,
-                 .lda = p->lda,
-                 .ldb = p->ldb,
-                 .ldc = p->ldc,
-                 .transpose_a = p->shape.transpose_a,
-                 .transpose_b = p->shape.transpose_b,
-                 .alpha = (float)p->shape.alpha,
-                 .beta = (float)p->shape.beta};
-}
 
 // A call changes the C that the next one would read, so each that is checked starts afresh.
 static void reset_c(const Problem *problem, const Ladder *ladder) {
@@ -83,7 +59,7 @@ static void run_ladder(Bench *bench, GemmShape shape, bool hard, Sweep *sweep) {
   phase("inputs");
   Problem problem = {.hard = hard ? hard_product(shape, bench->extremes) : NULL};
   if (!hard) problem.uniform = gemm_problem(shape, INPUTS_FP32);
-  Sgemm g = call_for(&problem);
+  Sgemm g = hard ? problem.hard->g : gemm_as_sgemm(&problem.uniform);
   SplitSgemmResources resources = {.scratch_bytes = split_sgemm_scratch_bytes(g),
                                    .encode = bench->encode};
   if (resources.scratch_bytes) resources.scratch = device_alloc(resources.scratch_bytes, 1);
