@@ -82,6 +82,8 @@ static __device__ void multiply_strips(Block &block, const UnfitJob &job, Strip 
   }
 }
 
+// The cases in test_args.json that reach the wide blocks need more unfit vectors than these passes
+// take.
 constexpr int MOST_THIN_PASSES = 64, RESIDENT_BLOCKS = 3;
 
 template <typename WideBlock>
@@ -109,10 +111,10 @@ static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
 
 cudaError_t launch_unfit(const Sgemm &g, SplitOperands operands, const Result &result,
                          Queue queue) {
-  // Small tiles spread the work over the GPU, and large ones are faster where there is enough.
   int multiprocessors = queue.limits.multiprocessors, splits = result.partials.splits;
   // One block alone has too few warps to keep a multiprocessor busy.
   bool has_room = 2 * (int)sizeof(LargeBlock) < queue.limits.shared_bytes_per_multiprocessor;
+  // Small tiles spread the work over the GPU, and large ones are faster where there is enough.
   bool is_large = has_room && std::min(g.m, g.n) / LargeBlock::N > multiprocessors / 8;
   auto kernel = is_large ? multiply_unfit<LargeBlock> : multiply_unfit<SmallBlock>;
   UnfitJob job = {rows_of_a(g), columns_of_b(g), g.k, split_terms(g.k, STEP_TERMS, splits),
