@@ -153,9 +153,6 @@ cudaError_t launch_split(const Sgemm &g, SplitOperands to, Queue queue);
 
 // split_tensor.cu: the product of split operands, but for the elements of unfit vectors.
 enum class TensorKernel { MMA_64, MMA_128, WGMMA_64, WGMMA_128 };
-constexpr int tile_side(TensorKernel kernel) {
-  return kernel == TensorKernel::MMA_64 || kernel == TensorKernel::WGMMA_64 ? 64 : 128;
-}
 cudaError_t require_wgmma();
 cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, const Result &result,
                           TmaEncoder encode, Queue queue);

@@ -1,5 +1,4 @@
-// The launcher: it estimates the time on tensor cores and on the ordinary ones, and takes the
-// shorter.
+// The launcher: it estimates the time on tensor cores and on the ordinary ones, and chooses.
 #include "alignment.cuh"
 #include "sgemm_launch.cuh"
 #include "split_job.cuh"

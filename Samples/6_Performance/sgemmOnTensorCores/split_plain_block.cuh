@@ -28,7 +28,7 @@ struct Picks {
 // TERMS terms of COUNT vectors. The padding spreads a transposing copy over all the banks.
 template <int COUNT, int TERMS>
 struct alignas(16) Panel {
-  float terms[TERMS][COUNT + (COUNT > 4 ? 4 : 0)];
+  float terms[TERMS][COUNT + 4];
 
   // The vector (x) and term (y) of copy number i. Lanes follow memory for 8 floats at least.
   template <bool K_MAJOR>
