@@ -16,6 +16,14 @@ __device__ inline unsigned warp_slot() {
   return slot;
 }
 
+// threadIdx.x. The compiler cannot move what follows from this one ahead of a loop, where it would
+// hold registers that the loop needs.
+__device__ inline unsigned thread_here() {
+  unsigned thread;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+  return thread;
+}
+
 // A timer that all multiprocessors share. It wraps after 4 s, and may tick only once a microsecond.
 __device__ inline unsigned gpu_nanoseconds() {
   unsigned now;

@@ -16,7 +16,7 @@
 
 namespace segmented_any {
 
-constexpr int FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
+constexpr int FEW_WARPS = 8, FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
 
 struct FewPlan {
   bool pays;     // Beside the merge path.
@@ -25,6 +25,7 @@ struct FewPlan {
   int segment_blocks;
   int most_for_lane, most_for_warp, most_for_block;  // Lengths. The last is at least a piece's.
   int piece_length, pieces;
+  NextKernel next = NextKernel::STARTS_EARLY;
 };
 
 // A very long segment is longer than a piece, so at most one begins in each, and one goes on into
@@ -138,15 +139,16 @@ __device__ void reduce_part(T *result, const T *in, int begin, int end, int piec
   if (threadIdx.x == 0) *result = total;
 }
 
+// On a multiprocessor, in blocks of any size. As a launch bound, this limits the registers.
 #if __CUDA_ARCH__ >= 900
-constexpr int WIDE_RESIDENT_BLOCKS = 4;
+constexpr int WIDE_RESIDENT_THREADS = 1024;
 #else
-constexpr int WIDE_RESIDENT_BLOCKS = 3;  // With four, elements of more than 4 bytes would spill.
+constexpr int WIDE_RESIDENT_THREADS = 768;  // Or elements of more than 4 bytes would spill.
 #endif
 
 // The first blocks take the pieces, which need longest, and the others the segments.
 template <typename T, typename Op>
-__global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLOCKS : 4)
+__global__ void __launch_bounds__(sizeof(T) > 4 ? WIDE_RESIDENT_THREADS : 1024, 1)
     reduce_few_segments(T *out, const T *in, Segments segments, FewPlan plan, Op op,
                         PieceScratch<T> *scratch) {
   int piece = blockIdx.x, block = piece - plan.pieces;
@@ -156,7 +158,8 @@ __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLO
   const int *offsets = segments.offsets;
   int first = piece * plan.piece_length;
   int last = min(first + plan.piece_length, segments.elements) - 1;
-  await_and_let_next_start();
+  await_earlier_kernel(NextKernel::WAITS);
+  if (plan.next == NextKernel::STARTS_EARLY) let_next_kernel_start();
   if (block >= 0) return reduce_by_block(out, in, offsets, block, plan, op);
   int holders[2];  // The segments that hold the first element and the last.
   search_by_warp(holders, segments.count, [=](int which, int segment) {
@@ -176,33 +179,39 @@ __global__ void __launch_bounds__(FEW_THREADS, sizeof(T) > 4 ? WIDE_RESIDENT_BLO
 // some pieces if that costs no more trips to memory; but no segment should need many.
 template <typename T>
 int warps_for_segment(int count, int mean_length, int filling) {
-  int warps = FEW_WARPS;
-  for (; warps > 2; warps /= 2) {
-    int trip = warps * AT_ONCE<T>, room = mean_length <= trip / 2 ? filling * 3 / 4 : filling;
-    if (count <= room / warps || mean_length > 2 * trip) break;
+  int warp_trips = mean_length / AT_ONCE<T>;
+  if (count <= filling / MAX_WARPS && warp_trips >= MAX_WARPS) return MAX_WARPS;
+  int warps = FEW_WARPS, least = warp_trips >= 24 ? 8 : warp_trips >= 2 ? 4 : 2;
+  for (; warps > least; warps /= 2) {
+    int room = 2 * warp_trips < warps ? filling * 3 / 4 : filling;
+    if (count <= room / warps) break;
   }
   return warps;
 }
 
 template <typename T>
 FewPlan plan_few(GpuLimits limits, Segments segments) {
-  constexpr int WARPS_TO_FILL = 32, MOST_BYTES = 320 << 10;  // For each multiprocessor.
+  // For each multiprocessor.
+  constexpr int WARPS_TO_FILL = 32, LONG_BYTES = 32 << 10, MOST_BYTES = 320 << 10;
   FewPlan plan = {};
   // Blocks should make few waves, on an array so short that uneven work matters little. The more
   // segments fit a lane, the more a warp may have.
   int filling = WARPS_TO_FILL * limits.multiprocessors, count = segments.count;
   int mean_length = segments.elements / count;
   int most_per_warp = mean_length <= 8 ? 96 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
+  size_t bytes = segments.elements * sizeof(T);
   if (ceil_div(count, filling) > most_per_warp ||
-      segments.elements * sizeof(T) > (size_t)MOST_BYTES * limits.multiprocessors) {
+      bytes > (size_t)MOST_BYTES * limits.multiprocessors) {
     return plan;
   }
-  bool has_block_each = count <= filling / FEW_WARPS
-                            ? segments.elements > AT_ONCE<T>
-                            : mean_length > (count <= filling / 2 ? 1 : 2) * AT_ONCE<T>;
+  bool has_block_each = (count <= filling / 4 ? segments.elements : mean_length) > AT_ONCE<T>;
   if (has_block_each) {
     plan.warps = warps_for_segment<T>(count, mean_length, filling);
     plan.segment_blocks = count;
+    // The next call's blocks would take the places of idle pieces, and so bunch up. With small
+    // blocks and a long array, that costs it more than an early start saves.
+    bool is_long = bytes > (size_t)LONG_BYTES * limits.multiprocessors;
+    if (is_long && plan.warps < MAX_WARPS) plan.next = NextKernel::WAITS;
   } else {
     plan.warps = FEW_WARPS;
     plan.per_warp = std::min(ceil_div(count, filling), 32);

@@ -2,11 +2,12 @@
 #ifndef SEGMENTED_FOLDS_CUH
 #define SEGMENTED_FOLDS_CUH
 
+#include "special_registers.cuh"
 #include "warp_rows.cuh"
 
 namespace segmented_any {
 
-constexpr int FEW_WARPS = 8;  // The most in a block.
+constexpr int MAX_WARPS = 16;  // In a block.
 
 // What a warp loads in one trip to memory.
 template <typename T>
@@ -36,12 +37,12 @@ __device__ T fold_by_warp(const T *array, int n, Op op) {
 // Combines a value from lane 0 of each warp, in their order. Thread 0 gets the result.
 template <typename T, typename Op>
 __device__ T fold_warps(T value, Op op) {
-  __shared__ T of_warp[FEW_WARPS];
-  if (threadIdx.x % 32 == 0) of_warp[threadIdx.x / 32] = value;
+  __shared__ T of_warp[MAX_WARPS];
+  unsigned thread = thread_here();
+  if (thread % 32 == 0) of_warp[thread / 32] = value;
   __syncthreads();
-  if (threadIdx.x == 0) {
-    for (int i = 1; i < FEW_WARPS && i < blockDim.x / 32; i++) value = op(value, of_warp[i]);
-  }
+  if (thread < 32)
+    value = warp_fold(thread < blockDim.x / 32 ? of_warp[thread] : op.identity(), op);
   __syncthreads();
   return value;
 }
@@ -52,11 +53,10 @@ __device__ T fold_by_block(const T *array, int n, Op op) {
   constexpr int ROW = WarpRows<T, 4>::PER_ROW;
   int log_warps = __ffs(blockDim.x / 32) - 1;
   // The warps' parts meet at cache lines, so that more of their loads are whole vectors.
-  int lead = n <= ROW ? 0 : WarpRows<T, 4>::lead(array);
+  int lead = WarpRows<T, 4>::lead(array);
   int each = (((ceil_div(n + lead, ROW) - 1) >> log_warps) + 1) * ROW;
   int end = (threadIdx.x / 32 + 1) * each - lead, first = max(end - each, 0);
-  T total = fold_by_warp(array + first, min(end, n) - first, op);
-  return n <= ROW ? total : fold_warps(total, op);
+  return fold_warps(fold_by_warp(array + first, min(end, n) - first, op), op);
 }
 
 template <int ROWS>

@@ -12,7 +12,7 @@
 
 namespace segmented_any {
 
-constexpr int MAX_WARPS = 16, RESIDENT_BLOCKS = 2;
+constexpr int RESIDENT_BLOCKS = 2;
 
 // The searches of all warps try the same few places in their second and third rounds. Fetched now,
 // these cost no trips to DRAM of their own.
