@@ -42,6 +42,14 @@ __device__ inline void stmatrix_x4(void *row, const unsigned *fragment) {
       : "memory");
 }
 
+// The reverse of ldmatrix_x4_trans().
+__device__ inline void stmatrix_x4_trans(void *row, const unsigned *fragment) {
+  asm volatile("stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                   shared_address(row)),
+               "r"(fragment[0]), "r"(fragment[1]), "r"(fragment[2]), "r"(fragment[3])
+               : "memory");
+}
+
 // d (16 x 8, four floats a lane) += a (16 x 16, four registers) b (16 x 8, two registers)
 template <typename T = __nv_bfloat16>
 __device__ void mma_m16n8k16(float *d, const unsigned *a, const unsigned *b) {

@@ -76,8 +76,7 @@ inline Plan plan_for(GpuLimits limits, const Sgemm &g, size_t scratch_bytes) {
   Product given = as_product(g);
   Planner planner = {limits,
                      splits_that_fit(g.m, g.n, std::min(scratch_bytes, most_scratch_bytes(g)))};
-  // Tiles are wider than tall. But a swap makes their stores narrower, so a wide C stays as it is.
-  Product p = given.b.lines < std::min(given.a.lines, 512) ? swapped(given) : given;
+  Product p = oriented_for_tiles(given);
   consider_matvec<OneRow>(&planner, p);
   consider_matvec<TwoRows>(&planner, p);
   consider_matvec<FourRows>(&planner, p);

@@ -5,6 +5,7 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "sgemm_call.h"
@@ -17,6 +18,10 @@ struct Operand {
   const float *data;
   int lines, ld;
   bool along_k;  // Whether neighbours in memory are neighbours along k, and not across the lines.
+
+  __device__ const float *at(int line, int term) const {
+    return data + (along_k ? (size_t)line * ld + term : (size_t)term * ld + line);
+  }
 };
 
 // Element (i, j) is the dot product of a's line i and b's line j.
@@ -70,6 +75,11 @@ inline Product swapped(Product p) {
   std::swap(p.a, p.b);
   p.c.transposed = !p.c.transposed;
   return p;
+}
+
+// Tiles are wider than tall. But a swap makes their stores narrower, so a wide C stays as it is.
+inline Product oriented_for_tiles(const Product &p) {
+  return p.b.lines < std::min(p.a.lines, 512) ? swapped(p) : p;
 }
 
 }  // namespace sgemm_detail

@@ -119,11 +119,11 @@ __device__ void store_band(const typename T::Band *bands, const Product &p, int 
   }
 }
 
+// Tile number `index` of the product, by the whole block.
 template <class T>
-__global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM) tiles(Product p) {
-  __shared__ __align__(16) typename T::Shared shared;
-
-  int2 tile = grouped_tile<T::GROUP_ROWS>(blockIdx.x, ceil_div(p.a.lines, T::TILE_M),
+__device__ __forceinline__ void multiply_tile(typename T::Shared &shared, const Product &p,
+                                              unsigned index) {
+  int2 tile = grouped_tile<T::GROUP_ROWS>(index, ceil_div(p.a.lines, T::TILE_M),
                                           ceil_div(p.b.lines, T::TILE_N));
   int block_row = tile.y * T::TILE_M, block_col = tile.x * T::TILE_N;
 
@@ -223,6 +223,12 @@ __global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM) tiles(Product p)
       store_band<T, false>(shared.bands, p, block_row + band * T::BAND_M, block_col);
     }
   }
+}
+
+template <class T>
+__global__ void __launch_bounds__(T::THREADS, T::BLOCKS_PER_SM) tiles(Product p) {
+  __shared__ __align__(16) typename T::Shared shared;
+  multiply_tile<T>(shared, p, blockIdx.x);
 }
 
 }  // namespace sgemm_detail

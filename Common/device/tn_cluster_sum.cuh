@@ -111,7 +111,7 @@ struct TnSharedTile {
     // Until here, another warpgroup may have its operands in this memory.
     asm volatile("bar.sync 1, %0;" ::"n"(THREADS) : "memory");
     if (has_sums) put(acc, warp);
-    sync_cluster();
+    share_with_cluster();
     auto store = [&](int row, const float(&quad)[4]) { columns.store(corner.y + row, quad); };
     if (layers.count <= 2) return add_layers<2>(share, store);
     if (layers.count <= 4) return add_layers<4>(share, store);

@@ -4,16 +4,21 @@
 //   tn_gemm_mma.cuh     the kernel for any GPU, on cp.async and mma.sync
 //   tn_gemm_wgmma.cuh   the kernel for Hopper, on TMA and wgmma
 //
-// Each takes a type that multiplies one step, and an Output with this member, which a whole warp
-// calls for an accumulator of 16 rows, laid out as mma_sync.cuh draws it:
+// Each takes a type that multiplies one step, and an Output. A whole warp calls this member of it
+// for an accumulator of 16 rows, laid out as mma_sync.cuh draws it:
 //
 //   template <int COUNT> void store(TnPlace place, const float (&acc)[COUNT]) const;
+//
+// Its other member is called once the kernel before has ended, and may read what that wrote:
+//
+//   TnStart start() const;
 #ifndef DEVICE_TN_GEMM_CUH
 #define DEVICE_TN_GEMM_CUH
 
 #include <cstdint>
 
 #include "ceil_div.cuh"
+#include "early_launch.cuh"
 #include "tile_order.cuh"
 
 constexpr int TN_STEP_BYTES = 128, TN_CHUNK_BYTES = 16, TN_WARP_ROWS = 16;
@@ -31,6 +36,11 @@ struct TnProblem {
   int splits;     // Of k. None may be empty.
 
   __host__ __device__ int steps() const { return ceil_div(row_bytes, TN_STEP_BYTES); }
+};
+
+struct TnStart {
+  bool is_cancelled = false;  // Then nothing is stored. Not for a grid with clusters.
+  NextKernel next = NextKernel::STARTS_EARLY;
 };
 
 // The corner of a tile of C, and which split of k it is for.

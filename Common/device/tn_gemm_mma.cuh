@@ -66,10 +66,13 @@ __global__ void __launch_bounds__(TnMmaTile<SIDE>::THREADS, SIDE <= 64 ? 2 : 0)
     cp_async_commit();
   };
 
-  await_earlier_kernel();
+  await_earlier_kernel(NextKernel::WAITS);
   float acc[FRAGMENTS_DOWN][4 * FRAGMENTS_ACROSS] = {};
 #pragma unroll 1
   for (int step = 0; step < stages - 1; step++) load(step, step);
+  TnStart start = output.start();
+  if (start.is_cancelled) return cp_async_wait<0>();
+  await_earlier_kernel(start.next);  // The wait is over, but the next kernel may now start.
 #pragma unroll 1
   for (int step = 0, stage = 0, previous = stages - 1; step < steps; step++) {
     stages == 2 ? cp_async_wait<0>() : cp_async_wait<1>();

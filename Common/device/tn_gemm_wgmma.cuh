@@ -17,11 +17,11 @@
 #include <algorithm>
 
 #include "early_launch.cuh"
+#include "stage_barriers.cuh"
 #include "tile_cluster.cuh"
 #include "tma.cuh"
 #include "tn_cluster_sum.cuh"
 #include "tn_gemm.cuh"
-#include "warp_roles.cuh"
 #include "wgmma.cuh"
 
 // One step of one row. Eight of them have the 128-byte swizzle.
@@ -60,11 +60,15 @@ struct TnGrid {
 // than to load. So the last box of rows has a map of its own, which stops where the matrix does.
 struct TnSource {
   CUtensorMap whole, last;
-  int rows, box_rows;
+  int rows, box_rows, last_rows;
 
   __device__ int rows_from(int first, int most) const { return min(max(rows - first, 0), most); }
   __device__ const CUtensorMap &map_for(int count) const {
     return count == box_rows ? whole : last;
+  }
+  __device__ void prefetch() const {
+    if (rows >= box_rows) tma_prefetch_map(whole);
+    if (last_rows > 0) tma_prefetch_map(last);
   }
 };
 
@@ -74,9 +78,7 @@ struct TnPipeline {
   // these take the steps in turn. With fewer stages than producers, one could get a phase ahead.
   static constexpr int PRODUCERS = WARPGROUP_WARPS;
 
-  struct alignas(1024) Barriers {
-    Mbarrier full[MOST_STAGES], empty[MOST_STAGES];
-  };
+  using Barriers = StageBarriers<MOST_STAGES>;
 
   TnSource a, b;
   TnTiles tiles;        // Those of a cluster.
@@ -88,17 +90,6 @@ struct TnPipeline {
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-// A thread's place in the ring. It runs on from tile to tile, so the next tile's loads overlap this
-// one's epilogue.
-struct TnCursor {
-  int stage = 0;
-  unsigned phase = 0;
-
-  __device__ void advance(int stages) {
-    if (++stage == stages) stage = 0, phase++;
-  }
-};
-
 // The rank of the first block in this one's layer, whose size is a power of two.
 __device__ inline int tn_first_rank(TileCluster cluster) {
   return __clusterRelativeBlockRank() & -cluster.blocks();
@@ -123,25 +114,25 @@ __device__ void tn_for_each_tile(const TnPipeline &pipeline, Work work) {
   }
 }
 
-template <int TILE_M, int TILE_N>
+template <int TILE_M, int TILE_N, typename Output>
 __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &barriers, TnRow *ring,
-                           int producer) {
+                           int producer, const Output &output) {
   // Blocks side by side share their tile of A, and those one above the other their tile of B.
   int own_a_row = tn_place_in(pipeline.cluster).x * pipeline.a.box_rows;
   int own_b_row = tn_place_in(pipeline.cluster).y * pipeline.b.box_rows;
   uint16_t layer_ranks = ((1 << pipeline.cluster.blocks()) - 1) << tn_first_rank(pipeline.cluster);
-  TnCursor at;
+  StageCursor at;
   unsigned turn = 0;
+  bool is_cancelled = false;
   tn_for_each_tile<TILE_M, TILE_N>(pipeline, [&](TnPlace place) {
+    if (is_cancelled) return;
     int first = pipeline.tiles.first_step(place), end = first + pipeline.tiles.steps_of(place);
     int a_rows = pipeline.a.rows_from(place.top + own_a_row, pipeline.a.box_rows);
     int b_rows = pipeline.b.rows_from(place.left + own_b_row, pipeline.b.box_rows);
     int bytes = TN_STEP_BYTES * (pipeline.a.rows_from(place.top, TILE_M) +
                                  pipeline.b.rows_from(place.left, TILE_N));
     const CUtensorMap &a_map = pipeline.a.map_for(a_rows), &b_map = pipeline.b.map_for(b_rows);
-    if (a_rows > 0) tma_prefetch_map(a_map);
-    if (b_rows > 0) tma_prefetch_map(b_map);
-    await_and_let_next_start();
+    await_earlier_kernel(NextKernel::WAITS);
 #pragma unroll 1
     for (int step = first; step < end; step++, at.advance(pipeline.stages)) {
       if (turn++ % TnPipeline::PRODUCERS != producer) continue;
@@ -156,6 +147,9 @@ __device__ void tn_produce(const TnPipeline &pipeline, TnPipeline::Barriers &bar
       };
       if (a_rows > 0) load(a + own_a_row, a_map, place.top + own_a_row, pipeline.cluster.across);
       if (b_rows > 0) load(b + own_b_row, b_map, place.left + own_b_row, pipeline.cluster.down);
+      // Asking sooner would hold up the first load. A block must outlive its loads.
+      is_cancelled = turn <= TnPipeline::PRODUCERS && output.start().is_cancelled;
+      if (is_cancelled) return full.wait(at.phase);
     }
   });
 }
@@ -170,7 +164,7 @@ struct TnReader {
   // tells block i.
   int tells;
   unsigned first_empty = 0;
-  TnCursor at = {};
+  StageCursor at = {};
 
   __device__ TnReader(const TnPipeline &pipeline, TnPipeline::Barriers &barriers,
                       const TnRow *a_rows, const TnRow *b_rows)
@@ -206,8 +200,11 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
                            int warp, const Output &output, void *warp_memory) {
   TnReader<TILE_M + Sums::TILE_N> reader(pipeline, barriers,
                                          ring + warp / WARPGROUP_WARPS * WGMMA_M, ring + TILE_M);
+  await_earlier_kernel(NextKernel::WAITS);
+  TnStart start = output.start();
+  if (start.is_cancelled) return;
+  if (start.next == NextKernel::STARTS_EARLY) let_next_kernel_start();
   tn_for_each_tile<TILE_M, Sums::TILE_N>(pipeline, [&](TnPlace place) {
-    await_and_let_next_start();
     Sums sums = {};
     int steps = pipeline.tiles.steps_of(place);
     __builtin_assume(steps > 0);
@@ -226,13 +223,18 @@ __device__ void tn_consume(const TnPipeline &pipeline, TnPipeline::Barriers &bar
     place.top += warp * TN_WARP_ROWS;
     output.store(place, acc, warp_memory);
   });
+  if (warp == 0 && pipeline.cluster.blocks() > 1) barriers.close(pipeline.stages, reader.at);
   if (Output::WARP_BYTES) tma_store_wait<0>();
 }
 #endif
 
+// Blocks on a multiprocessor, by their registers.
+template <typename Sums, int WARPGROUPS>
+constexpr int tn_most_resident = WARPGROUPS == 1 && Sums::TILE_N <= 64 ? 2 : 1;
+
 template <typename Sums, int WARPGROUPS, typename Output>
 __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP_THREADS,
-                                        2 / WARPGROUPS)
+                                        (tn_most_resident<Sums, WARPGROUPS>))
     tn_gemm_wgmma(const GRID_CONSTANT TnPipeline pipeline, const GRID_CONSTANT Output output) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   static_assert(WARPGROUPS <= 2, "the registers are shared out for these");
@@ -244,13 +246,10 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
   TnPipeline::Barriers &barriers = *tn_wgmma_shared;
   char *warp_memory = (char *)(&barriers + 1);
   auto *ring = (TnRow *)(warp_memory + CONSUMER_WARPS * Output::WARP_BYTES);
-  if (threadIdx.x < TnPipeline::MOST_STAGES) {
-    barriers.full[threadIdx.x].init(1);
-    barriers.empty[threadIdx.x].init(pipeline.cluster.blocks() * CONSUMER_WARPS);
-  }
-  pipeline.cluster.blocks() > 1 ? sync_cluster() : __syncthreads();
-  // The shuffle shows the compiler that all lanes agree, so descriptors go in uniform registers.
-  int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+  int warp = uniform_warp();
+  if (warp == CONSUMER_WARPS && elect_one()) pipeline.a.prefetch();
+  if (warp == CONSUMER_WARPS + 1 && elect_one()) pipeline.b.prefetch();
+  barriers.open(pipeline.stages, /*producers=*/1, CONSUMER_WARPS, pipeline.cluster.blocks());
   if (warp < CONSUMER_WARPS) {
     if (MOVES_REGISTERS) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
     tn_consume<Sums, TILE_M>(pipeline, barriers, ring, warp, output,
@@ -258,16 +257,12 @@ __global__ void SM90A_LAUNCH_BOUNDS_FOR((WARPGROUPS + 1) * TnPipeline::WARPGROUP
   } else {
     if (MOVES_REGISTERS) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
     if (elect_one()) {
-      tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring, warp - CONSUMER_WARPS);
+      tn_produce<TILE_M, Sums::TILE_N>(pipeline, barriers, ring, warp - CONSUMER_WARPS, output);
     }
     __syncwarp();
-    if (pipeline.layers.count) sync_cluster();  // That of TnSharedTile::finish().
+    if (pipeline.layers.count) meet_cluster();  // That of TnSharedTile::finish().
   }
-  if (pipeline.layers.count > 1) {
-    meet_cluster();  // A block must outlive the last read of its sums.
-  } else if (!pipeline.layers.count && pipeline.cluster.blocks() > 1) {
-    sync_cluster();  // A block must outlive the last arrival at its barriers.
-  }
+  if (pipeline.layers.count) meet_cluster();  // A block must outlive the last read of its sums.
 #else
   __trap();
 #endif
@@ -286,8 +281,9 @@ inline bool tn_describe(TnSource *source, TmaEncoder encode, TnOperand x, int ro
   };
   source->rows = x.rows;
   source->box_rows = box_rows;
+  source->last_rows = x.rows % box_rows;
   return (x.rows < box_rows || describe(&source->whole, box_rows)) &&
-         (x.rows % box_rows == 0 || describe(&source->last, x.rows % box_rows));
+         (!source->last_rows || describe(&source->last, source->last_rows));
 }
 
 template <typename Sums, int WARPGROUPS, typename Output>

@@ -49,12 +49,11 @@ __device__ uint64_t wgmma_descriptor(const void *start) {
 #define WGMMA_FIRST_64 WGMMA_FIRST_48 ", " WGMMA_16_FROM_48
 #define WGMMA_FIRST_80 WGMMA_FIRST_64 ", " WGMMA_16_FROM_64
 #define WGMMA_FIRST_96 WGMMA_FIRST_80 ", " WGMMA_16_FROM_80
-#define WGMMA_FIRST_128                                                                    \
-  WGMMA_FIRST_96                                                                           \
-  ", "                                                                                     \
-  "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, " \
-  "%111, %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, "   \
-  "%125, %126, %127"
+#define WGMMA_FIRST_104 WGMMA_FIRST_96 ", %96, %97, %98, %99, %100, %101, %102, %103"
+#define WGMMA_FIRST_128                                                        \
+  WGMMA_FIRST_104                                                              \
+  ", %104, %105, %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, " \
+  "%116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
 
 // `operands` and `flag` are the texts of what follows the accumulator; each "1" is a sign.
 #define WGMMA_TYPED(n, type, accumulator, operands, flag, ...)                                  \

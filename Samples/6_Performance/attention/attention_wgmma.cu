@@ -5,6 +5,7 @@
 #include "attention_hopper_tile.cuh"
 #include "compiled_arch.cuh"
 #include "resident_blocks.cuh"
+#include "warp_roles.cuh"
 
 namespace flash {
 
@@ -190,7 +191,7 @@ static __global__ void SM90A_LAUNCH_BOUNDS(Block<HEAD_SIZE>::THREADS)
   static_assert(sizeof(Shape) <= 227 << 10, "Hopper gives a block no more shared memory");
   extern __shared__ __align__(1024) uint4 shared_block[];
   Shape &block = *(Shape *)shared_block;
-  int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), consumer_warps = plan.tile_rows / WARP_ROWS;
+  int warp = uniform_warp(), consumer_warps = plan.tile_rows / WARP_ROWS;
   if (threadIdx.x == 0) block.q_ring.init(consumer_warps);
   if (threadIdx.x == 32) block.k_ring.init(consumer_warps);
   if (threadIdx.x == 64) block.v_ring.init(consumer_warps);

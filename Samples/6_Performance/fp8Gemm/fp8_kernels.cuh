@@ -2,6 +2,7 @@
 #ifndef FP8_KERNELS_CUH
 #define FP8_KERNELS_CUH
 
+#include "alignment.cuh"
 #include "fp8_output.cuh"
 #include "tile_cluster.cuh"
 #include "tn_cluster_sum.cuh"
@@ -27,11 +28,17 @@ cudaError_t launch_mma(int side, const Output &output, Queue queue);
 
 // fp8_wgmma.cu
 struct WgmmaShape {
-  int m, n;  // Of a block's tile: 64 x 32 or 64, or 128 x 64, 96, 128, 160, 192 or 256.
+  int m, n;  // Of a block's tile: 64 x 32, 64 or 96, or 128 x 64, 96, 128, 160, 192 or 208.
   TileCluster cluster;
   int resident;
   TnLayers layers = {};
 };
+// A transposed problem with no layers needs this. TMA would write the whole of a chunk in which a
+// row ends.
+inline bool tma_can_store(const Fp8Gemm &g) {
+  constexpr int CHUNK = TN_CHUNK_BYTES / sizeof *g.c;
+  return aligned_to_16(g.c) && g.ldc % CHUNK == 0 && g.n % CHUNK == 0;
+}
 cudaError_t require_wgmma();
 // Those that clusters of so many blocks can use. A cluster stays within one GPC, which leaves some
 // over.

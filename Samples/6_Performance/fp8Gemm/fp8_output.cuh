@@ -5,7 +5,6 @@
 #include "fp8_gemm.h"
 #include "mma_sync.cuh"
 #include "split_k.cuh"
-#include "tma.cuh"
 #include "tn_gemm.cuh"
 
 namespace fp8 {
@@ -13,6 +12,8 @@ namespace fp8 {
 struct Output {
   Fp8Gemm g;
   PartialSums partials;
+
+  static __device__ TnStart start() { return {}; }
 
   // Beyond the matrix, these give its last row's scale.
   __device__ float a_scale(int row) const {
@@ -64,18 +65,20 @@ struct Output {
     columns(col).store(row, sums);
   }
 
-  // Scales and rounds an accumulator. Pair 2 i is in the lane's upper row, and 2 i + 1 in its
-  // lower.
-  template <int PAIRS>
+  // Scales and rounds an accumulator, of C or of its transpose. Pair 2 i is in the lane's upper
+  // row, and 2 i + 1 in its lower.
+  template <bool TRANSPOSED = false, int PAIRS>
   __device__ void round(unsigned (&pairs)[PAIRS], int row, int col, const float *acc) const {
-    float upper = a_scale(row), lower = a_scale(row + 8), scaled[2 * PAIRS];
+    auto of_row = [&](int i) { return TRANSPOSED ? b_scale(i) : a_scale(i); };
+    auto of_col = [&](int j) { return TRANSPOSED ? a_scale(j) : b_scale(j); };
+    float upper = of_row(row), lower = of_row(row + 8), scaled[2 * PAIRS];
     if (g.row_scales) {
 #pragma unroll
       for (int i = 0; i < 2 * PAIRS; i++) {
-        scaled[i] = acc[i] * ((i % 4 < 2 ? upper : lower) * b_scale(col + i / 4 * 8 + i % 2));
+        scaled[i] = acc[i] * ((i % 4 < 2 ? upper : lower) * of_col(col + i / 4 * 8 + i % 2));
       }
     } else {
-      float scale = upper * b_scale(0);
+      float scale = upper * of_col(0);
 #pragma unroll
       for (int i = 0; i < 2 * PAIRS; i++) scaled[i] = acc[i] * scale;
     }
@@ -104,60 +107,6 @@ struct Output {
         }
       }
     }
-  }
-};
-
-// On Hopper, a warp puts its rows in shared memory, a box at a time, and TMA stores them while the
-// next tile is multiplied.
-struct TmaOutput {
-  using Box = uint16_t[TN_WARP_ROWS][TMA_BOX_COLS];
-  static constexpr int BOXES = 2, WARP_BYTES = BOXES * sizeof(Box);
-  static constexpr int BOX_COUNT = TMA_BOX_COLS / 2;  // Of an accumulator's floats.
-  static constexpr bool TAKES_QUADS = true;
-
-  CUtensorMap c;
-  Output plain;
-  bool by_tma;
-
-  __device__ Output::Columns columns(int col) const { return plain.columns(col); }
-
-  template <int COUNT>
-  __device__ void store(TnPlace place, const float (&acc)[COUNT], void *warp_memory) const {
-    constexpr int WHOLE_BOXES = COUNT / BOX_COUNT, REST = COUNT % BOX_COUNT;
-    auto from = [=](int first) { return TnPlace{place.top, place.left + 2 * first, place.split}; };
-    if (place.top >= plain.g.m) return;
-#pragma unroll
-    for (int i = 0; i < WHOLE_BOXES; i++) {
-      int first = i * BOX_COUNT;
-      if (from(first).left >= plain.g.n) return;
-      const auto &part = *(const float(*)[BOX_COUNT]) & acc[first];
-      by_tma ? store_box(from(first), part, (Box *)warp_memory, i) : plain.store(from(first), part);
-    }
-    if constexpr (REST > 0 && WHOLE_BOXES > 0) {
-      constexpr int FIRST = COUNT - BOX_COUNT;  // The last box overlaps the one before.
-      if (by_tma) return store_box(from(FIRST), acc + FIRST, (Box *)warp_memory, WHOLE_BOXES);
-    }
-    if constexpr (REST > 0) {
-      plain.store(from(COUNT - REST), *(const float(*)[REST]) & acc[COUNT - REST]);
-    }
-  }
-
-  // Box number i of a tile.
-  __device__ void store_box(TnPlace place, const float *acc, Box *boxes, int i) const {
-    int lane = threadIdx.x % 32;
-    unsigned pairs[BOX_COUNT / 2];
-    plain.round(pairs, place.top + lane / 4, place.left + lane % 4 * 2, acc);
-    Box &box = boxes[i % BOXES];
-    // The tile before may have ended with either box.
-    if (lane == 0) i == 0 ? tma_store_wait<0>() : tma_store_wait<BOXES - 1>();
-    __syncwarp();
-#pragma unroll
-    for (int col = 0; col < TMA_BOX_COLS; col += 16) {
-      stmatrix_x4(&box[lane % 16][swizzled_col(lane, col + lane / 16 * 8)], pairs + col / 4);
-    }
-    tma_store_fence();
-    __syncwarp();
-    if (lane == 0) tma_store(c, place.top, place.left, box);
   }
 };
 

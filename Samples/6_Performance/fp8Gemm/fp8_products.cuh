@@ -56,7 +56,8 @@ struct MmaProduct {
 // Starts d = a (64 x 32) b (32 x 2 * COUNT), plus d if `accumulate`.
 template <int COUNT>
 __device__ void wgmma_m64k32(float (&d)[COUNT], uint64_t a, uint64_t b, bool accumulate) {
-  static_assert(COUNT % 16 == 0 && COUNT <= 96, "the widths that are written out");
+  static_assert((COUNT % 16 == 0 && COUNT <= 96) || COUNT == 104,
+                "the widths that are written out");
   if constexpr (COUNT == 16) FP8_WGMMA(32, WGMMA_FIRST_16, "%16, %17", "%18", WGMMA_D16(0));
   if constexpr (COUNT == 32) FP8_WGMMA(64, WGMMA_FIRST_32, "%32, %33", "%34", WGMMA_D32(0));
   if constexpr (COUNT == 48) {
@@ -69,17 +70,20 @@ __device__ void wgmma_m64k32(float (&d)[COUNT], uint64_t a, uint64_t b, bool acc
   if constexpr (COUNT == 96) {
     FP8_WGMMA(192, WGMMA_FIRST_96, "%96, %97", "%98", WGMMA_D64(0), WGMMA_D32(64));
   }
+  if constexpr (COUNT == 104) {
+    FP8_WGMMA(208, WGMMA_FIRST_104, "%104, %105", "%106", WGMMA_D64(0), WGMMA_D32(64), WGMMA_D4(96),
+              WGMMA_D4(100));
+  }
 }
 #undef FP8_WGMMA
 
-// Starts one step's product with the rows of B from `first_row` on, as one group.
+// Starts one step's product, as one group.
 template <int COUNT>
-__device__ void start_step(float (&product)[COUNT], TnStage stage, int first_row = 0) {
+__device__ void start_step(float (&product)[COUNT], TnStage stage) {
   wgmma_fence();
 #pragma unroll
   for (int i = 0; i < 4; i++) {
-    wgmma_m64k32(product, stage.a + i * TN_WGMMA_ADVANCE,
-                 stage.b + first_row * TN_ROW_UNITS + i * TN_WGMMA_ADVANCE, i > 0);
+    wgmma_m64k32(product, stage.a + i * TN_WGMMA_ADVANCE, stage.b + i * TN_WGMMA_ADVANCE, i > 0);
   }
   wgmma_commit();
 }
@@ -121,25 +125,22 @@ struct DoubleBufferedSums {
   }
 };
 
-// For wide tiles, which have room for one product of PART_N columns. While one warpgroup adds, the
+// For wide tiles, which have room for one product. While one warpgroup adds, the
 // tensor cores work for the other.
-template <int PART_N, int PARTS>
+template <int WIDTH>
 struct WideSums {
-  static constexpr int TILE_N = PART_N * PARTS, COUNT = PART_N / 2;
-  float sums[PARTS * COUNT], product[COUNT];
+  static constexpr int TILE_N = WIDTH, COUNT = WIDTH / 2;
+  float sums[COUNT], product[COUNT];
 
   template <typename Reader>
   __device__ const auto &multiply(Reader &ring, int steps) {
 #pragma unroll 1
     for (; steps > 0; steps--) {
       TnStage stage = ring.acquire();
-#pragma unroll
-      for (int part = 0; part < PARTS; part++) {
-        start_step(product, stage, part * PART_N);
-        wgmma_wait<0>(product);
-        if (part == PARTS - 1) ring.release(stage);
-        wgmma_add(sums + part * COUNT, product);
-      }
+      start_step(product, stage);
+      wgmma_wait<0>(product);
+      ring.release(stage);
+      wgmma_add(sums, product);
     }
     return sums;
   }

@@ -11,15 +11,17 @@ constexpr int WARPS = 8, WARP_M = 16, WARP_N = 64, MMA_K = 16;
 // Two terms of a vector, which make one register of a fragment.
 static __device__ void load_split(unsigned &high, unsigned &low, Vectors from, int vector, int term,
                                   int k) {
-  auto load = [&](int p) { return vector < from.count && p < k ? *from.at(vector, p) : 0; };
+  auto load = [&](int p) { return vector < from.lines && p < k ? *from.at(vector, p) : 0; };
   SplitPair pair = split_pair(load(term), load(term + 1));
   high = *(unsigned *)&pair.high;
   low = *(unsigned *)&pair.low;
 }
 
-static __global__ void in_registers(Vectors a, Vectors b, int k, Result result) {
+static __global__ void in_registers(plain::Product product) {
+  const Vectors a = product.a, b = product.b;
+  int k = product.k;
   int lane = threadIdx.x % 32, lane_row = lane / 4, lane_col = lane % 4 * 2;
-  int across = ceil_div(b.count, WARP_N), left = blockIdx.x % across * WARP_N;
+  int across = ceil_div(b.lines, WARP_N), left = blockIdx.x % across * WARP_N;
   int top = (blockIdx.x / across * WARPS + threadIdx.x / 32) * WARP_M;
   float sums[WARP_N / 8][4] = {};
   for (int p = 0; p < k; p += MMA_K) {
@@ -44,7 +46,7 @@ static __global__ void in_registers(Vectors a, Vectors b, int k, Result result) 
   for (int j = 0; j < WARP_N / 8; j++) {
     for (int i = 0; i < 4; i++) {
       int row = top + lane_row + i / 2 * 8, col = left + 8 * j + lane_col + i % 2;
-      if (row < a.count && col < b.count) result.put(row, col, sums[j][i]);
+      if (row < a.lines && col < b.lines) product.c.store(product.element(row, col), sums[j][i]);
     }
   }
 }
@@ -56,6 +58,6 @@ cudaError_t split_rung_in_registers(Sgemm g, cudaStream_t stream) {
   // A larger product could outlast a display's watchdog.
   if (g.k < SPLIT_LEAST_K || (double)g.m * g.n * g.k > 0x1p36) return cudaErrorNotSupported;
   unsigned blocks = ceil_div(g.m, WARPS * WARP_M) * ceil_div(g.n, WARP_N);
-  in_registers<<<blocks, 32 * WARPS, 0, stream>>>(rows_of_a(g), columns_of_b(g), g.k, result_of(g));
+  in_registers<<<blocks, 32 * WARPS, 0, stream>>>(plain::as_product(g));
   return cudaGetLastError();
 }

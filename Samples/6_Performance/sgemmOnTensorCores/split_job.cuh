@@ -7,25 +7,17 @@
 #include <type_traits>
 
 #include "predicated.cuh"
+#include "sgemm_product.cuh"
 #include "split_k.cuh"
 #include "split_sgemm.h"
 #include "tn_gemm.cuh"
 
 namespace split {
 
+namespace plain = sgemm_detail;
+
 // The rows of op(A), or the columns of op(B). An element of C is the dot product of two vectors.
-struct Vectors {
-  const float *data;
-  int count, ld;
-  bool k_major;  // A vector's terms are next to each other in memory.
-
-  __device__ const float *at(int vector, int term) const {
-    return data + (k_major ? (size_t)vector * ld + term : (size_t)term * ld + vector);
-  }
-};
-
-inline Vectors rows_of_a(const Sgemm &g) { return {g.a, g.m, g.lda, !g.transpose_a}; }
-inline Vectors columns_of_b(const Sgemm &g) { return {g.b, g.n, g.ldb, g.transpose_b}; }
+using Vectors = plain::Operand;
 
 // x = high + low / LOW_SCALE, to 22 bits or better. The scale keeps `low` as large as `high` can
 // be, and so out of fp16's subnormal numbers.
@@ -74,36 +66,40 @@ __device__ inline float power_of_two(int exponent) {
   return __int_as_float((127 + exponent) << 23);
 }
 
+// The unfit vectors of one operand are multiplied in passes over the other, this many in each.
+constexpr int PASS_VECTORS = 8;
+
+struct UnfitVectors {
+  int2 *counts;  // Of A (x), and of B (y).
+  int *numbers;  // In any order. B's list starts at m.
+  int m, n;
+  long long most_elements;  // Of C, that those passes should compute.
+
+  // Then it is quicker to compute all of C on the ordinary cores.
+  __device__ bool are_too_many(int2 counted) const {
+    long long rows = ceil_div(counted.x, PASS_VECTORS), cols = ceil_div(counted.y, PASS_VECTORS);
+    return PASS_VECTORS * (rows * n + cols * m) > most_elements;
+  }
+};
+
 // Where the vectors of A and then those of B are kept: split, or whole if they are unfit.
 struct SplitOperands {
   SplitStep *steps;
   Scaling *scalings;
-  int *unfit_counts;       // Of A, and of B.
-  int *unfit;              // Their numbers, in any order. B's list starts at m.
+  UnfitVectors unfit;
   Magnitudes *magnitudes;  // Of each vector, in each slab of k.
 };
 
 // Where sums go: to C, or with split-K to the partial sums.
 struct Result {
-  float *c;
-  int m, n, ldc;
-  float alpha, beta;
-  PartialSums partials;
-
-  __device__ float *c_at(int row, int col) const { return c + (size_t)row * ldc + col; }
-
-  // One element, from its whole sum.
-  __device__ void put(int row, int col, float sum) const {
-    float *to = c_at(row, col);
-    *to = beta == 0 ? alpha * sum : fmaf(alpha, sum, beta * *to);
-  }
+  plain::Output to;  // With split-K, the first split's.
+  int m, n, splits;
+  int floats_per_split;
 
   __device__ float *at(TnPlace place) const {
-    return partials.data ? partials.at(place.split, place.top, place.left)
-                         : c_at(place.top, place.left);
+    return to.data + place.split * floats_per_split + (size_t)place.top * to.ld + place.left;
   }
-  __device__ bool reads_c() const { return !partials.data && beta != 0; }
-  __device__ int pitch() const { return partials.data ? partials.pitch() : ldc; }
+  __device__ bool reads_c() const { return to.beta != 0; }
 
   // Stores the wanted sums of one split. Sum i belongs offset_of(i).y rows and .x columns from the
   // corner. All of C is read before any is written, so that the reads overlap. With float2 for a
@@ -114,31 +110,29 @@ struct Result {
     constexpr int EACH = std::is_same_v<Unit, float2> ? 2 : 1;
     float *base = at(corner);
     auto address = [&](int i) {
-      return (Unit *)(base + offset_of(i).y * (ptrdiff_t)pitch() + offset_of(i).x);
+      return (Unit *)(base + offset_of(i).y * (ptrdiff_t)to.ld + offset_of(i).x);
     };
     alignas(Unit) float values[COUNT] = {};
     if (reads_c()) {
 #pragma unroll
       for (int i = 0; i < COUNT; i += EACH) *(Unit *)&values[i] = wanted[i] ? *address(i) : Unit{};
 #pragma unroll
-      for (float &value : values) value *= beta;
+      for (float &value : values) value *= to.beta;
     }
-    float factor = partials.data ? 1 : alpha;
 #pragma unroll
-    for (int i = 0; i < COUNT; i++) values[i] = fmaf(factor, sums[i], values[i]);
+    for (int i = 0; i < COUNT; i++) values[i] = fmaf(to.alpha, sums[i], values[i]);
 #pragma unroll
     for (int i = 0; i < COUNT; i += EACH) store_if(wanted[i], address(i), *(Unit *)&values[i]);
   }
 };
 
-inline Result result_of(const Sgemm &g, int splits = 1, void *partials = nullptr) {
-  float *data = splits > 1 ? static_cast<float *>(partials) : nullptr;
-  return {g.c, g.m, g.n, g.ldc, g.alpha, g.beta, {data, g.m, g.n, splits}};
-}
-
-// The terms of one split of k, in whole steps.
-inline int split_terms(int k, int step, int splits) {
-  return ceil_div(ceil_div(k, step), splits) * step;
+inline Result result_of(const Sgemm &g, PartialSums partials) {
+  if (!partials.data) return {plain::as_product(g).c, g.m, g.n, 1, 0};
+  return {{partials.data, partials.pitch(), false, 1, 0},
+          g.m,
+          g.n,
+          partials.splits,
+          (int)partials.split_floats()};
 }
 
 struct Queue {
@@ -148,7 +142,7 @@ struct Queue {
 
 // split_operands.cu
 size_t split_operands_bytes(const Sgemm &g);
-SplitOperands split_operands_in(void *scratch, const Sgemm &g);
+SplitOperands split_operands_in(void *scratch, const Sgemm &g, GpuLimits limits);
 cudaError_t launch_split(const Sgemm &g, SplitOperands to, Queue queue);
 
 // split_tensor.cu: the product of split operands, but for the elements of unfit vectors.
@@ -157,7 +151,8 @@ cudaError_t require_wgmma();
 cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, const Result &result,
                           TmaEncoder encode, Queue queue);
 
-// split_unfit.cu: those elements, on the ordinary cores.
+// split_unfit.cu: those elements, or all if they are too many, on the ordinary cores.
+long long most_unfit_elements(const Sgemm &g, GpuLimits limits);
 cudaError_t launch_unfit(const Sgemm &g, SplitOperands operands, const Result &result, Queue queue);
 
 }  // namespace split

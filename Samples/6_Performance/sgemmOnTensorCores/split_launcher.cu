@@ -7,8 +7,6 @@
 
 namespace split {
 
-namespace plain = sgemm_detail;
-
 struct TensorPlan {
   TensorKernel kernel;
   SplitEstimate estimate = {};
@@ -72,14 +70,17 @@ struct Plans {
 static cudaError_t run(TensorPlan plan, const Sgemm &g, SplitSgemmResources resources,
                        Queue queue) {
   char *scratch = static_cast<char *>(resources.scratch);
-  Result result = result_of(g, plan.estimate.splits, scratch + split_operands_bytes(g));
-  SplitOperands operands = split_operands_in(scratch, g);
+  int splits = plan.estimate.splits;
+  PartialSums partials = {splits > 1 ? (float *)(scratch + split_operands_bytes(g)) : nullptr, g.m,
+                          g.n, splits};
+  Result result = result_of(g, partials);
+  SplitOperands operands = split_operands_in(scratch, g, queue.limits);
   cudaError_t error = launch_split(g, operands, queue);
   if (!error) error = launch_tensor(plan.kernel, g.k, operands, result, resources.encode, queue);
   if (!error) error = launch_unfit(g, operands, result, queue);
   if (error) return error;
   plain::QuadOutput to_c = {plain::as_product(g).c, g.n};
-  return launch_sum_splits(queue.limits, result.partials, to_c, NextKernel::WAITS, queue.stream);
+  return launch_sum_splits(queue.limits, partials, to_c, NextKernel::WAITS, queue.stream);
 }
 
 static bool is_valid(const Sgemm &g) { return plain::is_valid(g) && g.k <= SPLIT_SGEMM_MOST_K; }

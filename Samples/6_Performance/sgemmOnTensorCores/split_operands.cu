@@ -26,29 +26,29 @@ struct Pass {
 // four terms of every step.
 struct Share {
   Vectors from;
-  int first, own;        // The block's first vector and the thread's, within the operand.
-  size_t index, all;     // The thread's vector among those of both operands, and their number.
-  int slab, begin, end;  // Along k.
+  int first, own;     // The block's first vector and the thread's, within the operand.
+  size_t index, all;  // The thread's vector among those of both operands, and their number.
+  int begin, end;     // Along k.
 
-  __device__ Share(const Pass &pass, unsigned block, int slab) : slab(slab) {
-    unsigned a_blocks = ceil_div(pass.a.count, BLOCK_VECTORS);
+  __device__ Share(const Pass &pass, unsigned block, int slab) {
+    unsigned a_blocks = ceil_div(pass.a.lines, BLOCK_VECTORS);
     bool is_b = block >= a_blocks;
     from = is_b ? pass.b : pass.a;
     first = (block - is_b * a_blocks) * BLOCK_VECTORS;
     own = first + threadIdx.x / VECTOR_THREADS;
-    index = (size_t)own + (is_b ? pass.a.count : 0);
-    all = (size_t)pass.a.count + pass.b.count;
+    index = (size_t)own + (is_b ? pass.a.lines : 0);
+    all = (size_t)pass.a.lines + pass.b.lines;
     begin = slab * pass.slab_terms;
     end = min(begin + pass.slab_terms, pass.k);
   }
 
-  __device__ bool inside() const { return own < from.count; }
+  __device__ bool inside() const { return own < from.lines; }
   static __device__ int place_in_step() { return threadIdx.x % VECTOR_THREADS * 4; }
   static __device__ int term_of(int i) { return i / 4 * STEP_TERMS + place_in_step() + i % 4; }
 
   // Loads the thread's share of the terms from `start` on, with zeros beyond the matrix.
   __device__ void load(float (&x)[THREAD_TERMS], int start) const {
-    if (!from.k_major) return load_transposed(x, start);
+    if (!from.along_k) return load_transposed(x, start);
     const float *terms = from.at(own, start);
     if (inside() && aligned_to_16(terms) && start + BLOCK_TERMS <= end) {
 #pragma unroll
@@ -69,7 +69,7 @@ struct Share {
     __shared__ float tile[BLOCK_TERMS][BLOCK_VECTORS + 1];
     int lane = threadIdx.x % 32, term = threadIdx.x / 32 * THREAD_TERMS;
     load_strided<THREAD_TERMS>(x, from.at(first + lane, start + term), 0, from.ld,
-                               first + lane < from.count ? end - start - term : 0);
+                               first + lane < from.lines ? end - start - term : 0);
     __syncthreads();
 #pragma unroll
     for (int i = 0; i < THREAD_TERMS; i++) tile[term + i][lane] = x[i];
@@ -100,7 +100,7 @@ static __global__ void __launch_bounds__(THREADS, 4) find_magnitudes(Pass pass) 
   range = of_whole_vector(range);
   if (!share.inside() || Share::place_in_step() > 0) return;
   pass.to.magnitudes[blockIdx.y * share.all + share.index] = range;
-  if (blockIdx.y == 0 && share.index == 0) pass.to.unfit_counts[0] = pass.to.unfit_counts[1] = 0;
+  if (blockIdx.y == 0 && share.index == 0) *pass.to.unfit.counts = {0, 0};
 }
 
 static __device__ Scaling scaling_for(Magnitudes range) {
@@ -149,12 +149,13 @@ static __global__ void __launch_bounds__(THREADS, SPLITTING_BLOCKS) split_vector
   }
   share.load(x, share.begin);
   Scaling scaling = scaling_for(of_whole_vector(range));
-  if (share.inside() && share.slab == 0 && Share::place_in_step() == 0) {
+  if (share.inside() && share.begin == 0 && Share::place_in_step() == 0) {
     pass.to.scalings[share.index] = scaling;
     size_t first_of_operand = share.index - share.own;
     if (scaling.unfit) {
-      int place = atomicAdd(&pass.to.unfit_counts[first_of_operand > 0], 1);
-      pass.to.unfit[first_of_operand + place] = share.own;
+      int2 *counts = pass.to.unfit.counts;
+      int place = atomicAdd(first_of_operand > 0 ? &counts->y : &counts->x, 1);
+      pass.to.unfit.numbers[first_of_operand + place] = share.own;
     }
   }
 
@@ -179,16 +180,17 @@ static int most_slabs(const Sgemm &g) { return std::min(ceil_div(g.k, BLOCK_TERM
 size_t split_operands_bytes(const Sgemm &g) {
   size_t of_vector = ceil_div(g.k, STEP_TERMS) * sizeof(SplitStep) + sizeof(Scaling) + sizeof(int) +
                      most_slabs(g) * sizeof(Magnitudes);
-  return ceil_div(vectors_of(g) * of_vector + 2 * sizeof(int), 256) * 256;
+  return ceil_div(vectors_of(g) * of_vector + sizeof(int2), 256) * 256;
 }
 
-SplitOperands split_operands_in(void *scratch, const Sgemm &g) {
+SplitOperands split_operands_in(void *scratch, const Sgemm &g, GpuLimits limits) {
   SplitOperands at = {};
   at.steps = static_cast<SplitStep *>(scratch);
   at.scalings = reinterpret_cast<Scaling *>(at.steps + vectors_of(g) * ceil_div(g.k, STEP_TERMS));
   at.magnitudes = reinterpret_cast<Magnitudes *>(at.scalings + vectors_of(g));
-  at.unfit_counts = reinterpret_cast<int *>(at.magnitudes + vectors_of(g) * most_slabs(g));
-  at.unfit = at.unfit_counts + 2;
+  auto *counts = reinterpret_cast<int2 *>(at.magnitudes + vectors_of(g) * most_slabs(g));
+  at.unfit = {counts, reinterpret_cast<int *>(counts + 1), g.m, g.n,
+              most_unfit_elements(g, limits)};
   return at;
 }
 
@@ -198,7 +200,8 @@ cudaError_t launch_split(const Sgemm &g, SplitOperands to, Queue queue) {
   int slabs = std::min(ceil_div(BLOCKS_PER_MULTIPROCESSOR * queue.limits.multiprocessors, blocks),
                        most_slabs(g));
   int slab_terms = ceil_div(ceil_div(g.k, BLOCK_TERMS), slabs) * BLOCK_TERMS;
-  Pass pass = {rows_of_a(g), columns_of_b(g), g.k, slab_terms, to};
+  plain::Product product = plain::as_product(g);
+  Pass pass = {product.a, product.b, g.k, slab_terms, to};
   LaunchShape shape = {dim3(blocks, ceil_div(g.k, slab_terms)), THREADS};
   cudaError_t error = launch_early(queue.limits, find_magnitudes, shape, queue.stream, pass);
   return error ? error : launch_early(queue.limits, split_vectors, shape, queue.stream, pass);

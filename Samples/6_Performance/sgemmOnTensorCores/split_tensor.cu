@@ -78,6 +78,14 @@ struct Output {
   static constexpr bool TAKES_QUADS = false;
   Result result;
   const Scaling *scalings;
+  UnfitVectors unfit;
+
+  // If the next kernel has work, its blocks should be spread evenly, and so placed after these end.
+  __device__ TnStart start() const {
+    int2 counts = *unfit.counts;
+    return {unfit.are_too_many(counts),
+            counts.x + counts.y > 0 ? NextKernel::WAITS : NextKernel::STARTS_EARLY};
+  }
 
   // Nothing is stored for a vector that this returns as unfit: one beyond the matrix, or an unfit
   // one whose old C the next kernel needs. The other unfit ones get nonsense, which that
@@ -128,9 +136,8 @@ cudaError_t launch_tensor(TensorKernel kernel, int k, SplitOperands operands, co
                           TmaEncoder encode, Queue queue) {
   size_t pitch = ceil_div(k, STEP_TERMS) * sizeof(SplitStep);
   const auto *a = reinterpret_cast<const uint8_t *>(operands.steps), *b = a + result.m * pitch;
-  TnProblem problem = {
-      {a, result.m, pitch}, {b, result.n, pitch}, (int)pitch, result.partials.splits};
-  Output output = {result, operands.scalings};
+  TnProblem problem = {{a, result.m, pitch}, {b, result.n, pitch}, (int)pitch, result.splits};
+  Output output = {result, operands.scalings, operands.unfit};
   auto [limits, stream] = queue;
   switch (kernel) {
     case TensorKernel::MMA_64:

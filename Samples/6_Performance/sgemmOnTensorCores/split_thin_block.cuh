@@ -4,7 +4,7 @@
 #define SPLIT_THIN_BLOCK_CUH
 
 #include "prefetch.cuh"
-#include "split_plain_block.cuh"
+#include "split_job.cuh"
 
 namespace split {
 
@@ -15,10 +15,6 @@ struct StoredVectors {
   int count, steps_each;
 
   __device__ const SplitStep *of(int vector) const { return steps + (size_t)vector * steps_each; }
-  // Right only for the unfit ones.
-  __device__ Vectors as_floats() const {
-    return {steps->whole, count, steps_each * STEP_TERMS, true};
-  }
 };
 
 // Reads the same four terms of each step of a vector, whether that is split or whole.
@@ -54,8 +50,8 @@ struct TermReader {
 
 // The warps take the steps in turn. Eight lanes share a step, for OWN of the N vectors.
 struct ThinBlock {
-  static constexpr int M = 8, N = 16, OWN = 4, STEP_LANES = STEP_TERMS / 4;
-  static constexpr int WARPS = PLAIN_THREADS / 32, SLICES = WARPS * STEP_LANES;
+  static constexpr int M = PASS_VECTORS, N = 16, OWN = 4, STEP_LANES = STEP_TERMS / 4;
+  static constexpr int THREADS = 128, WARPS = THREADS / 32, SLICES = WARPS * STEP_LANES;
   float sums[SLICES][M * N + 1];
 
   // `picked` has M numbers in `few`, of which -1 means none. `begin` is at the start of a step.

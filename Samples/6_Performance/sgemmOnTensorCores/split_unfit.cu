@@ -1,128 +1,132 @@
 // The rows and columns of C that the tensor cores could not compute, since their vectors cannot be
 // split. They are gathered from their lists, so a few cost one more pass over A and B wherever they
-// lie.
+// lie. If there are too many for that, the tensor cores have done nothing, and sgemm's tiles
+// compute all of C.
 #include <algorithm>
 
+#include "sgemm_tunings.cuh"
 #include "split_thin_block.cuh"
 
 namespace split {
 
 struct UnfitJob {
-  Vectors a, b;
-  int k, split_terms;
+  plain::Product product;  // With `result` for its output. A and B may have changed places.
+  int steps;               // Of a whole vector.
   SplitOperands operands;
   Result result;
 
   __device__ StoredVectors stored(bool of_b) const {
-    int steps = ceil_div(k, STEP_TERMS), first = of_b ? a.count : 0;
+    int first = of_b ? result.m : 0;
     return {operands.steps + (size_t)first * steps, operands.scalings + first,
-            of_b ? b.count : a.count, steps};
+            of_b ? result.n : result.m, steps};
+  }
+
+  // One split of the product, as if it were the whole.
+  __device__ plain::Product split_alone(int split) const {
+    plain::Product p = product;
+    int first = split * p.k_per_split;
+    p.a.data = p.a.at(0, first), p.b.data = p.b.at(0, first);
+    p.c.data = result.at({0, 0, split});
+    p.k -= first;
+    return p;
   }
 };
 
-// Some vectors of one operand, times all those of the other.
+// The unfit vectors of one operand, times all those of the other.
 struct Strip {
   bool of_b;
-  const int *list;  // Null for all the vectors, in their order.
+  const int *numbers;
   int count;
 };
 
-template <typename Block>
-static __device__ void multiply_tile(Block &block, const UnfitJob &job, Strip strip, int first,
-                                     int left, int split) {
-  constexpr int M = Block::M, N = Block::N, OWN = M * N / PLAIN_THREADS;
+static __device__ void multiply_thin_tile(ThinBlock &block, const UnfitJob &job, Strip strip,
+                                          int first, int left, int split) {
+  constexpr int M = ThinBlock::M, N = ThinBlock::N;
+  static_assert(M * N == ThinBlock::THREADS, "each thread stores one element");
   __shared__ int picked[M];
   if (int i = first + threadIdx.x; threadIdx.x < M) {
-    picked[threadIdx.x] = i >= strip.count ? -1 : strip.list ? strip.list[i] : i;
+    picked[threadIdx.x] = i < strip.count ? strip.numbers[i] : -1;
   }
   __syncthreads();
-  StoredVectors few = job.stored(strip.of_b), many = job.stored(!strip.of_b);
-  int begin = split * job.split_terms, end = min(begin + job.split_terms, job.k);
-  if constexpr (std::is_same_v<Block, ThinBlock>) {
-    block.multiply(few, picked, many, left, begin, end);
-  } else {
-    block.multiply(Picks{strip.list ? few.as_floats() : job.a, picked},
-                   Run{strip.of_b ? job.a : job.b, left}, begin, end);
-  }
+  StoredVectors many = job.stored(!strip.of_b);
+  int terms = job.product.k_per_split, begin = split * terms;
+  block.multiply(job.stored(strip.of_b), picked, many, left, begin,
+                 min(begin + terms, job.product.k));
 
   // Where an unfit row meets an unfit column, the row's strip has the element.
-  int theirs = left + threadIdx.x % N;
-  bool is_inside = theirs < many.count;
-  bool is_their_unfit = is_inside && many.scalings[theirs].unfit;
-  float totals[OWN];
-  bool wanted[OWN];
-  auto own = [](int i) { return (i * PLAIN_THREADS + threadIdx.x) / N; };
-#pragma unroll
-  for (int i = 0; i < OWN; i++) {
-    int vector = picked[own(i)];
-    totals[i] = block.total(own(i), threadIdx.x % N);
-    wanted[i] =
-        is_inside && vector >= 0 &&
-        (strip.of_b ? !is_their_unfit : strip.list || is_their_unfit || few.scalings[vector].unfit);
+  int ours = picked[threadIdx.x / N], theirs = left + threadIdx.x % N;
+  if (ours >= 0 && theirs < many.count && !(strip.of_b && many.scalings[theirs].unfit)) {
+    TnPlace place = strip.of_b ? TnPlace{theirs, ours, split} : TnPlace{ours, theirs, split};
+    job.result.to.store(job.result.at(place), block.total(threadIdx.x / N, threadIdx.x % N));
   }
-  job.result.store({0, 0, split}, totals, wanted, [&](int i) {
-    return strip.of_b ? int2{picked[own(i)], theirs} : int2{theirs, picked[own(i)]};
-  });
   __syncthreads();
 }
 
-template <typename Block>
-static __device__ void multiply_strips(Block &block, const UnfitJob &job, Strip rows, Strip cols) {
-  int m = job.a.count, n = job.b.count;
-  auto tiles_of = [](Strip strip, int others) {
-    return (unsigned)ceil_div(strip.count, Block::M) * ceil_div(others, Block::N);
-  };
-  unsigned row_tiles = tiles_of(rows, n), tiles = row_tiles + tiles_of(cols, m);
-  for (unsigned i = blockIdx.x; i < tiles * job.result.partials.splits; i += gridDim.x) {
+static __device__ void multiply_strips(ThinBlock &block, const UnfitJob &job, int2 counts) {
+  const UnfitVectors &unfit = job.operands.unfit;
+  Strip rows = {false, unfit.numbers, counts.x};
+  Strip cols = {true, unfit.numbers + unfit.m, counts.y};
+  auto passes_of = [](Strip strip) { return (unsigned)ceil_div(strip.count, ThinBlock::M); };
+  unsigned row_tiles = passes_of(rows) * ceil_div(unfit.n, ThinBlock::N);
+  unsigned tiles = row_tiles + passes_of(cols) * ceil_div(unfit.m, ThinBlock::N);
+  for (unsigned i = blockIdx.x; i < tiles * job.result.splits; i += gridDim.x) {
     unsigned tile = i % tiles;
     Strip strip = tile < row_tiles ? rows : cols;
     if (strip.of_b) tile -= row_tiles;
-    unsigned down = ceil_div(strip.count, Block::M);
-    multiply_tile(block, job, strip, tile % down * Block::M, tile / down * Block::N, i / tiles);
+    multiply_thin_tile(block, job, strip, tile % passes_of(strip) * ThinBlock::M,
+                       tile / passes_of(strip) * ThinBlock::N, i / tiles);
   }
 }
 
-// The cases in test_args.json that reach the wide blocks need more unfit vectors than these passes
-// take.
-constexpr int MOST_THIN_PASSES = 64, RESIDENT_BLOCKS = 3;
+constexpr int RESIDENT_BLOCKS = 3;
 
-template <typename WideBlock>
-static __global__ void __launch_bounds__(PLAIN_THREADS, RESIDENT_BLOCKS)
+// One kernel has both ways, since the host cannot know which is wanted, and every launch takes
+// time.
+template <class T>
+static __global__ void __launch_bounds__(ThinBlock::THREADS, RESIDENT_BLOCKS)
     multiply_unfit(const GRID_CONSTANT UnfitJob job) {
-  __shared__ union {
+  static_assert(T::THREADS == ThinBlock::THREADS, "the same block goes either way");
+  __shared__ __align__(16) union {
     ThinBlock thin;
-    WideBlock wide;
-  } block;
-  int m = job.a.count, n = job.b.count;
+    typename T::Shared wide;
+  } shared;
   await_earlier_kernel();
-  Strip rows = {false, job.operands.unfit, job.operands.unfit_counts[0]};
-  Strip cols = {true, job.operands.unfit + m, job.operands.unfit_counts[1]};
-  if (rows.count + cols.count == 0) return;
-  if (max(rows.count, cols.count) <= MOST_THIN_PASSES * ThinBlock::M) {
-    return multiply_strips(block.thin, job, rows, cols);
+  int2 counts = *job.operands.unfit.counts;
+  if (counts.x + counts.y == 0) return;
+  if (!job.operands.unfit.are_too_many(counts)) return multiply_strips(shared.thin, job, counts);
+  unsigned tiles =
+      ceil_div(job.product.a.lines, T::TILE_M) * ceil_div(job.product.b.lines, T::TILE_N);
+  for (unsigned i = blockIdx.x; i < tiles * job.result.splits; i += gridDim.x) {
+    plain::multiply_tile<T>(shared.wide, job.split_alone(i / tiles), i % tiles);
+    __syncthreads();
   }
-  // Where the two strips would cover much of C, one pass over all of it is quicker.
-  if ((float)rows.count / m + (float)cols.count / n > 0.5F) {
-    rows = {false, nullptr, m};
-    cols.count = 0;
-  }
-  multiply_strips(block.wide, job, rows, cols);
+}
+
+// Small tiles spread the work over the GPU, and large ones are faster where there is enough.
+static bool has_large_tiles(const Sgemm &g, GpuLimits limits) {
+  using Large = plain::SquareThreadTile;
+  return (double)g.m * g.n >= 2.0 * Large::TILE_M * Large::TILE_N * limits.multiprocessors;
+}
+
+long long most_unfit_elements(const Sgemm &g, GpuLimits limits) {
+  return (has_large_tiles(g, limits) ? 0.2 : 0.4) * g.m * g.n;
 }
 
 cudaError_t launch_unfit(const Sgemm &g, SplitOperands operands, const Result &result,
                          Queue queue) {
-  int multiprocessors = queue.limits.multiprocessors, splits = result.partials.splits;
-  // One block alone has too few warps to keep a multiprocessor busy.
-  bool has_room = 2 * (int)sizeof(LargeBlock) < queue.limits.shared_bytes_per_multiprocessor;
-  // Small tiles spread the work over the GPU, and large ones are faster where there is enough.
-  bool is_large = has_room && std::min(g.m, g.n) / LargeBlock::N > multiprocessors / 8;
-  auto kernel = is_large ? multiply_unfit<LargeBlock> : multiply_unfit<SmallBlock>;
-  UnfitJob job = {rows_of_a(g), columns_of_b(g), g.k, split_terms(g.k, STEP_TERMS, splits),
-                  operands,     result};
+  auto kernel = has_large_tiles(g, queue.limits)
+                    ? multiply_unfit<plain::Tiling<plain::SquareThreadTile>>
+                    : multiply_unfit<plain::Tiling<plain::Tile32x64>>;
+  int steps = ceil_div(g.k, STEP_TERMS);
+  plain::Product product = plain::as_product(g);
+  product.c = result.to;
+  product.k_per_split = ceil_div(steps, result.splits) * STEP_TERMS;
   // Most often nothing is unfit, and a small grid finds that out sooner.
-  size_t most_tiles = (size_t)ceil_div(g.m, ThinBlock::M) * ceil_div(g.n, ThinBlock::N) * splits;
-  unsigned blocks = std::min<size_t>(most_tiles, RESIDENT_BLOCKS * multiprocessors);
-  return launch_early(queue.limits, kernel, LaunchShape{blocks, PLAIN_THREADS}, queue.stream, job);
+  size_t most_tiles =
+      (size_t)ceil_div(g.m, ThinBlock::M) * ceil_div(g.n, ThinBlock::N) * result.splits;
+  unsigned blocks = std::min<size_t>(most_tiles, RESIDENT_BLOCKS * queue.limits.multiprocessors);
+  return launch_early(queue.limits, kernel, LaunchShape{blocks, ThinBlock::THREADS}, queue.stream,
+                      UnfitJob{plain::oriented_for_tiles(product), steps, operands, result});
 }
 
 }  // namespace split

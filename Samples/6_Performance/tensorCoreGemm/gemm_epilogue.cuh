@@ -6,6 +6,7 @@
 #include "gemm_job.cuh"
 #include "mma_sync.cuh"
 #include "predicated.cuh"
+#include "special_registers.cuh"
 #include "strided.cuh"
 
 namespace gemm_parts {
@@ -49,13 +50,8 @@ struct alignas(1024) PieceBuffers {
   Piece pieces[2];
 };
 
-// The lane's number, read anew. The compiler then cannot work out an epilogue's addresses before
-// the main loop, where they would take registers that the accumulator needs.
-__device__ inline int lane_here() {
-  unsigned thread;
-  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
-  return thread % 32;
-}
+// With this, an epilogue's addresses are not worked out before the main loop.
+__device__ inline int lane_here() { return thread_here() % 32; }
 
 // Copies a piece to C, or starts to copy it from there: in chunks if C allows, or else by elements.
 // A lane then moves COLUMNS of them at a time.

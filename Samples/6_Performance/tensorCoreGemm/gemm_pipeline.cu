@@ -7,8 +7,8 @@
 #include "gemm_hopper_tile.cuh"
 #include "gemm_rungs.h"
 #include "mma_sync.cuh"
+#include "stage_barriers.cuh"
 #include "tile_order.cuh"
-#include "warp_roles.cuh"
 
 namespace gemm_hopper {
 
@@ -33,25 +33,15 @@ struct Maps {
 
 // Shared memory holds the Barriers, PieceBuffers for each consumer warp unless k is split, and the
 // stages.
-struct alignas(1024) Barriers {
-  Mbarrier full[MOST_STAGES], empty[MOST_STAGES];
-};
+using Barriers = StageBarriers<MOST_STAGES>;
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr int GROUP_ROWS = 8;  // Of clusters, for the order of their tiles.
 
-// A thread's place in the ring. It runs on from tile to tile, so the next tile's loads overlap this
-// one's epilogue.
-struct Ring {
+struct Ring : StageCursor {
   Barriers *barriers;
   Box *boxes;
   int stage_boxes, stages;
-  int stage = 0;
-  unsigned phase = 0;
-
-  __device__ void advance() {
-    if (++stage == stages) stage = 0, phase++;
-  }
 };
 
 // The tile scheduler: calls work(place) for each of this block's tiles.
@@ -100,7 +90,7 @@ static __device__ void produce(const Job &job, const Maps &maps, const Layout &l
     int first = place.split * job.split_k, end = first + job.terms(place.split);
     auto load_steps = [&](auto load) {
 #pragma unroll 1
-      for (int k = first; k < end; k += TILE_K, ring.advance()) {
+      for (int k = first; k < end; k += TILE_K, ring.advance(ring.stages)) {
         Mbarrier &full = ring.barriers->full[ring.stage];
         Box *to = (Box *)own_rows + ring.stage * ring.stage_boxes;
         int row = (k_major ? outer : k) + first_row, col = k_major ? k : outer;
@@ -125,6 +115,7 @@ static __device__ void produce(const Job &job, const Maps &maps, const Layout &l
       });
     }
   });
+  if (cluster.blocks() > 1) ring.barriers->close(ring.stages, ring);
 }
 
 template <typename T, bool A_K_MAJOR, bool B_K_MAJOR, int COUNT>
@@ -144,7 +135,7 @@ static __device__ void multiply(float (&acc)[COUNT], int steps, Layout layout, R
   int previous = 0;
   __builtin_assume(steps > 0);
 #pragma unroll 1
-  for (int step = 0; step < steps; step++, ring.advance()) {
+  for (int step = 0; step < steps; step++, ring.advance(ring.stages)) {
     ring.barriers->full[ring.stage].wait(ring.phase);
     unsigned units = ring.stage * ring.stage_boxes * unsigned{sizeof(Box) / WGMMA_UNIT};
     multiply_stage<T, A_K_MAJOR, B_K_MAJOR>(acc, a + units, b + units, step > 0);
@@ -161,13 +152,14 @@ static __device__ void multiply(float (&acc)[COUNT], int steps, Layout layout, R
 // Rounds a warp's 16 rows into swizzled boxes, which TMA stores in the background.
 template <typename T, int COUNT>
 static __device__ void store_by_tma(const Job &job, const CUtensorMap &c, Place place,
-                                    const float (&acc)[COUNT], PieceBuffers &output, int &buffer) {
+                                    const float (&acc)[COUNT], PieceBuffers &output) {
   int lane = lane_here(), lane_row = lane % 16, lane_col = lane / 16 * 8;  // For stmatrix.
 #pragma unroll
   for (int left = 0; left < 2 * COUNT; left += BOX_SIDE) {
     if (place.top >= job.m || place.left + left >= job.n) return;
-    auto &box = output.pieces[buffer ^= 1];  // One fills while TMA stores the other.
-    if (lane == 0) tma_store_wait<1>();
+    auto &box = output.pieces[left / BOX_SIDE % 2];
+    // One fills while TMA stores the other. The tile before may have ended with either.
+    if (lane == 0) left == 0 ? tma_store_wait<0>() : tma_store_wait<1>();
     __syncwarp();
 #pragma unroll
     for (int col = 0; col < BOX_SIDE; col += 16) {
@@ -189,7 +181,6 @@ template <int TILE_N>
 static __device__ void consume(const Job &job, const CUtensorMap &c, Layout layout, Ring ring,
                                PieceBuffers &output, int warp) {
   if (layout.tma_output && threadIdx.x == 0) tma_prefetch_map(c);
-  int buffer = 0;
   for_each_tile<TILE_N>(layout, [&](Place place) {
     await_and_let_next_start();
     place.top += warp * WARP_ROWS;
@@ -203,9 +194,9 @@ static __device__ void consume(const Job &job, const CUtensorMap &c, Layout layo
     if (!layout.tma_output) {
       epilogue.finish(acc);
     } else if (job.bf16) {
-      store_by_tma<__nv_bfloat16>(job, c, place, acc, output, buffer);
+      store_by_tma<__nv_bfloat16>(job, c, place, acc, output);
     } else {
-      store_by_tma<__half>(job, c, place, acc, output, buffer);
+      store_by_tma<__half>(job, c, place, acc, output);
     }
   });
   tma_store_wait<0>();
@@ -221,22 +212,18 @@ static __global__ void SM90A_LAUNCH_BOUNDS(32 * (most_warpgroups(TILE_N) * WARPG
   extern __shared__ Barriers barriers[];
   int consumer_warps = layout.warpgroups * WARPGROUP_WARPS;
   auto *outputs = (PieceBuffers *)(barriers + 1);
-  Ring ring = {barriers, (Box *)(outputs + (job.partials ? 0 : consumer_warps)),
-               layout.warpgroups + TILE_N / BOX_SIDE, layout.stages};
-  if (threadIdx.x < MOST_STAGES) {
-    barriers->full[threadIdx.x].init(PRODUCER_WARPS);
-    barriers->empty[threadIdx.x].init(layout.cluster.blocks() * consumer_warps);
-  }
-  layout.cluster.blocks() > 1 ? sync_cluster() : __syncthreads();
-  // The shuffle shows the compiler that all lanes agree, so descriptors go in uniform registers.
-  int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+  Ring ring = {{},
+               barriers,
+               (Box *)(outputs + (job.partials ? 0 : consumer_warps)),
+               layout.warpgroups + TILE_N / BOX_SIDE,
+               layout.stages};
+  barriers->open(layout.stages, PRODUCER_WARPS, consumer_warps, layout.cluster.blocks());
+  int warp = uniform_warp();
   if (warp < consumer_warps) {
     consume<TILE_N>(job, maps.c, layout, ring, outputs[warp], warp);
   } else {
     produce<TILE_N>(job, maps, layout, ring, warp > consumer_warps);
   }
-  // A block must outlive the last arrival at its barriers.
-  if (layout.cluster.blocks() > 1) sync_cluster();
 #else
   __trap();
 #endif
