@@ -10,23 +10,12 @@
 
 #include "block_slots.cuh"
 #include "early_launch.cuh"
+#include "segmented_few_plan.cuh"
 #include "segmented_folds.cuh"
 #include "segmented_reduce.h"
 #include "warp_search.cuh"
 
 namespace segmented_any {
-
-constexpr int FEW_WARPS = 8, FEW_THREADS = 32 * FEW_WARPS, MAX_PIECES = 1024;
-
-struct FewPlan {
-  bool pays;     // Beside the merge path.
-  int per_warp;  // Segments, or 0 if each has a block.
-  int warps;     // In a block: a power of two, and FEW_WARPS unless each segment has a block.
-  int segment_blocks;
-  int most_for_lane, most_for_warp, most_for_block;  // Lengths. The last is at least a piece's.
-  int piece_length, pieces;
-  NextKernel next = NextKernel::STARTS_EARLY;
-};
 
 // A very long segment is longer than a piece, so at most one begins in each, and one goes on into
 // it. Their parts wait in two slots. All of this is 0 between launches.
@@ -173,70 +162,6 @@ __global__ void __launch_bounds__(sizeof(T) > 4 ? WIDE_RESIDENT_THREADS : 1024, 
     }
     if (segment == holders[1]) return;
   }
-}
-
-// The warps of a block that has one segment. All blocks should be resident at once, with room for
-// some pieces if that costs no more trips to memory; but no segment should need many.
-template <typename T>
-int warps_for_segment(int count, int mean_length, int filling) {
-  int warp_trips = mean_length / AT_ONCE<T>;
-  if (count <= filling / MAX_WARPS && warp_trips >= MAX_WARPS) return MAX_WARPS;
-  int warps = FEW_WARPS, least = warp_trips >= 24 ? 8 : warp_trips >= 2 ? 4 : 2;
-  for (; warps > least; warps /= 2) {
-    int room = 2 * warp_trips < warps ? filling * 3 / 4 : filling;
-    if (count <= room / warps) break;
-  }
-  return warps;
-}
-
-template <typename T>
-FewPlan plan_few(GpuLimits limits, Segments segments) {
-  // For each multiprocessor.
-  constexpr int WARPS_TO_FILL = 32, LONG_BYTES = 32 << 10, MOST_BYTES = 320 << 10;
-  FewPlan plan = {};
-  // Blocks should make few waves, on an array so short that uneven work matters little. The more
-  // segments fit a lane, the more a warp may have.
-  int filling = WARPS_TO_FILL * limits.multiprocessors, count = segments.count;
-  int mean_length = segments.elements / count;
-  int most_per_warp = mean_length <= 8 ? 96 : mean_length <= 18 ? 32 : mean_length < 32 ? 8 : 3;
-  size_t bytes = segments.elements * sizeof(T);
-  if (ceil_div(count, filling) > most_per_warp ||
-      bytes > (size_t)MOST_BYTES * limits.multiprocessors) {
-    return plan;
-  }
-  bool has_block_each = (count <= filling / 4 ? segments.elements : mean_length) > AT_ONCE<T>;
-  if (has_block_each) {
-    plan.warps = warps_for_segment<T>(count, mean_length, filling);
-    plan.segment_blocks = count;
-    // The next call's blocks would take the places of idle pieces, and so bunch up. With small
-    // blocks and a long array, that costs it more than an early start saves.
-    bool is_long = bytes > (size_t)LONG_BYTES * limits.multiprocessors;
-    if (is_long && plan.warps < MAX_WARPS) plan.next = NextKernel::WAITS;
-  } else {
-    plan.warps = FEW_WARPS;
-    plan.per_warp = std::min(ceil_div(count, filling), 32);
-    plan.segment_blocks = ceil_div(count, plan.per_warp * FEW_WARPS);
-    plan.most_for_lane = plan.per_warp == 1 ? -1 : mean_length < 12 ? 32 : 64;
-    plan.most_for_warp = std::clamp(mean_length, AT_ONCE<T> / 2, 4 * AT_ONCE<T>) * 4;
-  }
-  // Pieces most often find nothing to do, so they should not need a wave of their own.
-  int trip = plan.warps * AT_ONCE<T>;
-  int busy = plan.segment_blocks * plan.warps;
-  int pieces =
-      std::clamp(std::max({filling - busy, filling / 4, busy / 8}) / plan.warps, 1, MAX_PIECES);
-  plan.piece_length = ceil_div(segments.elements / pieces + 1, trip) * trip;
-  // Parts take as long to meet as a block takes for several trips, so a shorter segment would gain
-  // nothing from pieces, unless its block has others to do.
-  constexpr int MEETING_TRIPS = 5;
-  plan.most_for_block = plan.piece_length;
-  if (plan.per_warp <= 1) {
-    plan.most_for_block += std::max(plan.piece_length, has_block_each ? MEETING_TRIPS * trip : 0);
-  }
-  plan.most_for_warp = std::min(plan.most_for_warp, plan.most_for_block);
-  bool needs_pieces = segments.elements > plan.most_for_block;
-  plan.pieces = needs_pieces ? ceil_div(segments.elements, plan.piece_length) : 0;
-  plan.pays = mean_length <= plan.most_for_block;  // The merge path is quicker than pieces alone.
-  return plan;
 }
 
 template <typename T, typename Op>
